@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/parlab/parlab/internal/bad"
+)
+
+// commands makes the subcommands; each command's file adds its own.
+var commands []func() *cobra.Command
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "parlab",
+		Short:         "A lab for puzzle difficulty, with a proved par behind every score",
+		Example:       "  parlab run --out runs/first\n  parlab solve 'ABB/BAAA/B/-'",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
+	return root
+}
+
+// shorten cuts the arguments that cobra's message repeats to the length that an
+// error may quote.
+func shorten(message string, args []string) string {
+	for _, arg := range args {
+		_, value, _ := strings.Cut(arg, "=")
+		for _, text := range []string{arg, value} {
+			if short := bad.Quote(text); short != strconv.Quote(text) {
+				message = strings.NewReplacer(strconv.Quote(text), short, text, short).Replace(message)
+			}
+		}
+	}
+	return message
+}

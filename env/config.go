@@ -1,0 +1,123 @@
+package env
+
+import (
+	"slices"
+
+	"github.com/parlab/parlab/internal/bad"
+)
+
+// A Config says where an environment's puzzles come from and how they are played.
+type Config struct {
+	// Preset names the family of puzzles, and Capacity resizes it if not zero.
+	// Each is dealt and proved at reset, unless Pool or Scramble is set.
+	Preset   string
+	Capacity int
+	// Par and Level narrow the preset's deals, as in an Order.
+	Par   Band
+	Level int
+	// Pool gives the puzzles, drawn uniformly, so Preset may be left out.
+	Pool []Puzzle
+	// Scramble draws a depth, and walks that far from the preset's goal. Such
+	// puzzles are solvable and cheap, but have no par.
+	Scramble Band
+	// Exclude bars puzzles from every source.
+	Exclude *Barred
+	Rules
+}
+
+// shared is a Config, checked and resolved.
+type shared struct {
+	game    *Game
+	preset  *Preset
+	config  Config
+	space   Space
+	actions []Action
+	moves   int // how many of the actions are moves
+}
+
+// resolveSource checks the source of puzzles, and returns states as large as any that it gives.
+func (s *shared) resolveSource() (samples []State, err error) {
+	c := &s.config
+	if c.Preset == "" && len(c.Pool) == 0 {
+		return nil, bad.Errorf("an environment needs puzzles; name a preset or give a pool")
+	}
+	if c.Preset != "" {
+		if s.preset, err = FindPreset(c.Preset); err != nil {
+			return nil, err
+		}
+		if s.preset, err = s.preset.Resize(c.Capacity); err != nil {
+			return nil, err
+		}
+		s.game, samples = s.preset.game, append(samples, s.preset.Goal)
+	}
+	scrambles := c.Scramble != Band{}
+	switch {
+	case scrambles && len(c.Pool) > 0:
+		return nil, bad.Errorf("both a pool and a scramble depth are given; keep one")
+	case scrambles && (c.Par != Band{} || c.Level != 0):
+		return nil, bad.Errorf("scrambles have no par and no level; drop those options or the scramble depth")
+	case scrambles && c.Scramble.Low < 1:
+		return nil, bad.Errorf("the scramble depth %s starts below 1; a puzzle needs a move", c.Scramble)
+	case scrambles && s.game.Scramble == nil:
+		return nil, s.game.Missing("scrambler", "a scramble depth")
+	case len(c.Pool) > 0:
+		return s.resolvePool(samples)
+	case scrambles:
+		return samples, c.Scramble.check()
+	}
+	return samples, s.preset.checkOrder(s.order())
+}
+
+func (s *shared) resolvePool(samples []State) ([]State, error) {
+	c := &s.config
+	if s.game == nil {
+		s.game = c.Pool[0].Game
+	}
+	var pool []Puzzle
+	for i, p := range c.Pool {
+		if p.Game != s.game {
+			return nil, bad.Errorf("puzzle %d of the pool is not of the game %s; an environment plays one game", i+1, s.game.Name)
+		}
+		if s.order().admits(p) && (c.Level == 0 || c.Level == p.Level) {
+			pool, samples = append(pool, p), append(samples, p.Start)
+		}
+	}
+	if c.Pool = pool; len(pool) == 0 {
+		return nil, bad.Errorf("the par band, the level and the exclusions leave no puzzle in the pool; loosen them")
+	}
+	return samples, nil
+}
+
+func (s *shared) order() Order {
+	return Order{Par: s.config.Par, Level: s.config.Level, Exclude: s.config.Exclude, Tables: s.config.Tables}
+}
+
+func (s *shared) makeSpaces(samples []State) (err error) {
+	rules := s.config.Rules
+	largest := make([]State, len(samples))
+	for i, sample := range samples {
+		largest[i] = s.largest(sample)
+	}
+	if s.space, err = s.game.NewSpace(largest, rules.Taps); err != nil {
+		return err
+	}
+	s.actions = slices.Clone(s.space.Moves())
+	s.moves = len(s.actions)
+	for i, on := range []bool{rules.Undo, rules.Restart, rules.Hints, s.assists()} {
+		if on {
+			s.actions = append(s.actions, Undo-Action(i))
+		}
+	}
+	return nil
+}
+
+func (s *shared) assists() bool { return s.config.Assist && s.game.Assist != nil }
+
+// largest returns the position as large as play can make it.
+func (s *shared) largest(state State) State {
+	if s.assists() {
+		state = state.Clone()
+		s.game.Assist(state)
+	}
+	return state
+}

@@ -1,0 +1,4 @@
+package env
+
+// Features describe a position to the learner.
+type Features struct{}

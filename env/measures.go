@@ -1,0 +1,30 @@
+package env
+
+import "context"
+
+// Measures are a game's numbers about what makes a puzzle hard.
+type Measures struct {
+	List []Measure
+	// Take measures p, whose Solution is filled in, and skips the costly measures
+	// unless asked. Goroutines may call it at once.
+	Take func(ctx context.Context, p Puzzle, costly bool) (Readings, error)
+}
+
+// A Measure is one column of the puzzles table.
+type Measure struct {
+	// Name is in snake case and differs from every other game's measures.
+	Name  string
+	About string
+	// Whole tells that the values are integers.
+	Whole bool
+	// Costly tells that it needs much more than a solve: a whole state graph.
+	Costly bool
+}
+
+// Readings are one puzzle's measures.
+type Readings struct {
+	// Values follows Measures.List, with NaN where a measure is not known.
+	Values []float64
+	// Note says why measures that were asked for are not known.
+	Note string
+}

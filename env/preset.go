@@ -1,0 +1,122 @@
+package env
+
+import (
+	"context"
+	"math/rand/v2"
+	"time"
+
+	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/seed"
+)
+
+// A Preset is a named family of puzzles. Name, Goal and Deal are required.
+type Preset struct {
+	Name  string
+	About string
+	// Goal is a solved position of the family's largest size.
+	Goal State
+	// Advertised is the par that the game promises its players, if any.
+	Advertised Band
+	Stars      StarTimes
+	// Levels is how many levels of a ladder a batch goes round; zero for no ladder.
+	Levels int
+	// Deal draws one solvable puzzle using rng alone, with a budget of nodes and
+	// never of time. It may aim at the order's Par. Generate deals again when a
+	// puzzle misses the order.
+	Deal func(ctx context.Context, rng *rand.Rand, order Order) (State, Solution, error)
+	// WithCapacity returns the family with containers of another capacity.
+	WithCapacity func(capacity int) (*Preset, error)
+
+	game *Game
+}
+
+// Game returns the game that registered the preset.
+func (p *Preset) Game() *Game { return p.game }
+
+// Resize returns the preset at another capacity; zero keeps it as it is.
+func (p *Preset) Resize(capacity int) (*Preset, error) {
+	if capacity == 0 {
+		return p, nil
+	}
+	if p.WithCapacity == nil {
+		return nil, bad.Errorf("preset %s has no capacity to set; leave the option out", p.Name)
+	}
+	resized, err := p.WithCapacity(capacity)
+	if err != nil {
+		return nil, err
+	}
+	resized.game = p.game
+	return resized, nil
+}
+
+// An Order narrows what a preset deals. The zero value takes any puzzle.
+type Order struct {
+	// Par, if set, keeps only puzzles whose par is proved to lie in the band.
+	Par Band
+	// Level fixes the place in a ladder. With zero, the index decides.
+	Level   int
+	Exclude *Barred
+	Tables  Tables
+}
+
+func (o Order) admits(p Puzzle) bool {
+	par, proved := p.Par()
+	return (o.Par == Band{} || proved && o.Par.Has(par)) && !o.Exclude.Has(p.Game, p.Start)
+}
+
+func (p *Preset) checkOrder(order Order) error {
+	if order.Level < 0 || order.Level > 0 && p.Levels == 0 {
+		return bad.Errorf("preset %s has no level %d; levels belong to ladders, and start at 1", p.Name, order.Level)
+	}
+	return order.Par.check()
+}
+
+// Generate returns the index-th puzzle, from 0, of the sequence that the seed
+// starts. Any puzzle of a sequence can be made alone, on any goroutine.
+func (p *Preset) Generate(ctx context.Context, sequence uint64, index int, order Order) (Puzzle, error) {
+	if order.Level == 0 && p.Levels > 0 {
+		order.Level = index%p.Levels + 1
+	}
+	return p.draw(ctx, seed.Seed(sequence).Index(index).Rand(), order)
+}
+
+// Daily returns the puzzle of the date's calendar day, the same on every machine.
+func (p *Preset) Daily(ctx context.Context, date time.Time, order Order) (Puzzle, error) {
+	return p.Generate(ctx, uint64(seed.Seed(0).Name(date.Format(time.DateOnly))), 0, order)
+}
+
+// An order is given up when this many deals, or deals that cost this many
+// nodes, have all missed it.
+const (
+	maxDeals      = 200_000
+	maxDealEffort = 200_000_000
+)
+
+func (p *Preset) draw(ctx context.Context, rng *rand.Rand, order Order) (Puzzle, error) {
+	if err := p.checkOrder(order); err != nil {
+		return Puzzle{}, err
+	}
+	deals, barred := 0, 0
+	for effort := int64(0); deals < maxDeals && effort < maxDealEffort; deals++ {
+		if err := ctx.Err(); err != nil {
+			return Puzzle{}, err
+		}
+		start, solution, err := p.Deal(ctx, rng, order)
+		if err != nil {
+			return Puzzle{}, err
+		}
+		effort += solution.Effort
+		puzzle := Puzzle{Game: p.game, Start: start, Solution: solution, Level: order.Level, Stars: p.Stars}
+		if order.admits(puzzle) {
+			return puzzle, nil
+		}
+		if order.Exclude.Has(p.game, start) {
+			barred++
+		}
+	}
+	if barred > 0 {
+		return Puzzle{}, bad.Errorf("every fitting deal of %s was excluded, %d in all; exclude fewer puzzles", p.Name, barred)
+	}
+	return Puzzle{}, bad.Errorf("none of %d deals of %s has a proved par of %s; widen the band or take another preset",
+		deals, p.Name, order.Par)
+}

@@ -1,0 +1,58 @@
+package env
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/parlab/parlab/internal/bad"
+)
+
+var games []*Game // sorted by name
+
+// Register adds a game and its presets. Call it from an init function. It
+// panics if a required field is missing or a name is taken.
+func Register(g *Game) {
+	if err := g.check(); err != nil {
+		panic("env: " + err.Error())
+	}
+	if _, err := FindGame(g.Name); err == nil {
+		panic("env: game " + g.Name + " is registered twice")
+	}
+	for _, p := range g.Presets {
+		if _, err := FindPreset(p.Name); err == nil {
+			panic("env: preset " + p.Name + " is registered twice")
+		}
+		p.game = g
+	}
+	games = append(games, g)
+	slices.SortFunc(games, func(a, b *Game) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// Games returns the registered games in order of name.
+func Games() []*Game { return slices.Clone(games) }
+
+// FindGame returns the game of that name.
+func FindGame(name string) (*Game, error) {
+	var known []string
+	for _, g := range games {
+		if g.Name == name {
+			return g, nil
+		}
+		known = append(known, g.Name)
+	}
+	return nil, bad.Unknown("game", name, known)
+}
+
+// FindPreset returns the preset of that name, from any game.
+func FindPreset(name string) (*Preset, error) {
+	var known []string
+	for _, g := range games {
+		for _, p := range g.Presets {
+			if p.Name == name {
+				return p, nil
+			}
+			known = append(known, p.Name)
+		}
+	}
+	return nil, bad.Unknown("preset", name, known)
+}

@@ -1,0 +1,63 @@
+package env
+
+import "github.com/parlab/parlab/internal/bad"
+
+// Rules are the options of an episode. The zero value allows plain moves only.
+type Rules struct {
+	// These turn actions on. Taps and Assist mean nothing in a game without them.
+	Taps, Undo, Restart, Hints, Assist bool
+	// MaxHints caps an episode's hints; zero is no cap.
+	MaxHints int
+	// HintSource replaces the source of the game's own hint.
+	HintSource HintSource
+	// MaxSteps truncates an episode after that many actions, legal or not. Zero
+	// takes the game's default, and NoStepLimit never truncates.
+	MaxSteps int
+	Reward   Reward
+	// Tables is the tier that hints and generators search with.
+	Tables Tables
+}
+
+// NoStepLimit as Rules.MaxSteps lets an episode go on for ever.
+const NoStepLimit = -1
+
+// A Reward names what a step pays. The empty value means PerMove.
+type Reward string
+
+// The rewards.
+const (
+	// PerMove pays -1 for each move, and for any other action, so a shortest
+	// route returns -par. Ending stuck also costs the steps left under the cap;
+	// otherwise losing early would beat winning.
+	PerMove Reward = "per-move"
+	// Sparse pays 1 for the step that solves the puzzle, and 0 for any other.
+	Sparse Reward = "sparse"
+	// Shaped pays PerMove plus the fall in the game's Score.
+	Shaped Reward = "shaped"
+)
+
+// Check returns an error if the rules are malformed, or ask for what g lacks.
+func (r Rules) Check(g *Game) error {
+	switch r.Reward {
+	case "", PerMove, Sparse, Shaped:
+	default:
+		return bad.Unknown("reward", string(r.Reward), []string{string(PerMove), string(Sparse), string(Shaped)})
+	}
+	switch r.HintSource {
+	case "", FromRoute, FromSearch:
+	default:
+		return bad.Unknown("hint source", string(r.HintSource), []string{string(FromRoute), string(FromSearch)})
+	}
+	switch {
+	case r.Reward == Shaped && g.Score == nil:
+		return g.Missing("score", "the shaped reward")
+	case r.Hints && g.Solve == nil:
+		return g.Missing("solver", "a hint")
+	case r.MaxHints < 0:
+		return bad.Errorf("the cap on hints is %d; give 1 or more, or 0 for no cap", r.MaxHints)
+	case r.MaxSteps < NoStepLimit:
+		return bad.Errorf("the cap on steps is %d; give 1 or more, or 0 for the game's default", r.MaxSteps)
+	}
+	_, err := ParseTables(string(r.Tables))
+	return err
+}

@@ -1,0 +1,2 @@
+// Package tidy is the shelf-sorting game.
+package tidy

@@ -1,0 +1,5 @@
+package tiles
+
+import "github.com/parlab/parlab/env"
+
+var features *env.Features

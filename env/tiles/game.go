@@ -1,0 +1,42 @@
+package tiles
+
+import "github.com/parlab/parlab/env"
+
+var game = &env.Game{
+	Name:    "tiles",
+	Presets: presets(),
+	Parse: func(text string) (env.State, error) {
+		b, err := Parse(text)
+		if err != nil {
+			return nil, err
+		}
+		return b, nil
+	},
+	FormatMove:  formatMove,
+	ParseMove:   parseMove,
+	FormatRoute: formatRoute,
+	ParseRoute:  parseRoute,
+	NewSpace:    newSpace,
+	MaxSteps: func(s env.State) int {
+		side := s.(*Board).Side()
+		return 10 * side * side * side
+	},
+
+	Solve: solve,
+	Hints: env.HintStyle{Source: env.FromRoute, Plays: true},
+	Tap:   tap,
+
+	Score:    func(s env.State) int { return s.(*Board).manhattan() },
+	Scramble: scramble,
+	Mutate:   mutate,
+	Size:     func(s env.State) int { return s.(*Board).Side() },
+	Draw:     draw,
+
+	Input:    input,
+	Controls: controls,
+	Method:   method,
+	Features: features,
+	Measures: measures,
+}
+
+func init() { env.Register(game) }

@@ -1,0 +1,133 @@
+package env
+
+import "github.com/parlab/parlab/internal/bad"
+
+// An Autoreset says when a [Vector] begins a copy's next episode. The modes are
+// Gymnasium's.
+type Autoreset int
+
+// The modes.
+const (
+	// NextStep resets on the step after the end, which ignores its action and pays 0.
+	NextStep Autoreset = iota
+	// SameStep resets at once. The ending step returns its own reward and flags,
+	// with the new episode's observation and mask; the old ones go to Final.
+	SameStep
+	// NoAutoreset leaves resets to the caller.
+	NoAutoreset
+)
+
+// maxCopies is the most environments in a Vector.
+const maxCopies = 1 << 16
+
+// A Batch holds one step's results for every copy, in flat arrays, copy by copy.
+type Batch struct {
+	Observations []uint8
+	Masks        []bool
+	Rewards      []float64
+	Legal        []bool
+	Terminated   []bool
+	Truncated    []bool
+}
+
+// A Vector steps many copies of an environment in one call, on one goroutine,
+// and allocates nothing while it plays a pool or scrambles.
+type Vector struct {
+	// Batch is overwritten by every step and reset. Its slices may be replaced
+	// by others of the same length.
+	Batch
+	// Final, if set, is called in SameStep mode with each copy that has just
+	// ended, before it is reset.
+	Final func(i int, ended *Env)
+
+	envs             []*Env
+	mode             Autoreset
+	obsSize, actions int
+}
+
+// NewVector makes n copies of an environment. Call Reset before the first Step.
+func NewVector(config Config, n int, mode Autoreset) (*Vector, error) {
+	if n < 1 || n > maxCopies {
+		return nil, bad.Errorf("a vector of %d copies is out of range; ask for 1 to %d", n, maxCopies)
+	}
+	if mode < NextStep || mode > NoAutoreset {
+		return nil, bad.Errorf("autoreset mode %d is unknown; use NextStep, SameStep or NoAutoreset", mode)
+	}
+	first, err := New(config)
+	if err != nil {
+		return nil, err
+	}
+	v := &Vector{mode: mode, obsSize: first.ObservationSize(), actions: len(first.actions)}
+	for range n {
+		v.envs = append(v.envs, first.Clone())
+	}
+	v.Batch = Batch{
+		Observations: make([]uint8, n*v.obsSize),
+		Masks:        make([]bool, n*v.actions),
+		Rewards:      make([]float64, n),
+		Legal:        make([]bool, n),
+		Terminated:   make([]bool, n),
+		Truncated:    make([]bool, n),
+	}
+	v.Seed(0)
+	return v, nil
+}
+
+// Envs returns the copies. After changing one directly, call Refresh.
+func (v *Vector) Envs() []*Env { return v.envs }
+
+// Seed gives copy i the seed value+i.
+func (v *Vector) Seed(value uint64) {
+	for i, e := range v.envs {
+		e.Seed(value + uint64(i))
+	}
+}
+
+// Reset begins an episode in every copy.
+func (v *Vector) Reset() error {
+	for i, e := range v.envs {
+		if err := e.Reset(); err != nil {
+			return err
+		}
+		v.Refresh(i)
+	}
+	return nil
+}
+
+// Refresh writes copy i's observation and mask to the batch, as after a reset.
+func (v *Vector) Refresh(i int) { v.record(i, v.envs[i], Step{Legal: true}) }
+
+// Step takes one action number for each copy, and fills the batch.
+func (v *Vector) Step(numbers []int32) error {
+	if len(numbers) != len(v.envs) {
+		return bad.Errorf("%d actions are given to %d copies; give one for each", len(numbers), len(v.envs))
+	}
+	for i, e := range v.envs {
+		// A puzzle that starts solved or stuck has had no ending step yet.
+		if v.mode == NextStep && e.episode.Done() && (v.Terminated[i] || v.Truncated[i]) {
+			if err := e.Reset(); err != nil {
+				return err
+			}
+			v.Refresh(i)
+			continue
+		}
+		step := e.Step(int(numbers[i]))
+		if v.mode == SameStep && step.Done() {
+			if v.Final != nil {
+				v.Final(i, e)
+			}
+			if err := e.Reset(); err != nil {
+				return err
+			}
+		}
+		v.record(i, e, step)
+	}
+	return nil
+}
+
+func (v *Vector) record(i int, e *Env, step Step) {
+	e.Observe(v.Observations[i*v.obsSize:][:v.obsSize])
+	e.Mask(v.Masks[i*v.actions:][:v.actions])
+	v.Rewards[i], v.Legal[i] = step.Reward, step.Legal
+	v.Terminated[i], v.Truncated[i] = step.Terminated, step.Truncated
+}
