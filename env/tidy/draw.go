@@ -1,0 +1,34 @@
+package tidy
+
+import (
+	"image/color"
+	"strconv"
+	"strings"
+
+	"github.com/parlab/parlab/env"
+)
+
+// fills are pale, for dark text. They repeat in large rooms; the labels never do.
+var fills = [...]uint32{
+	0x77aadd, 0xee8866, 0xeedd88, 0xffaabb, 0x99ddff, 0x44bb99, 0xbbcc33, 0xc9a8e8,
+	0xdddddd, 0xd2a679, 0xb8f0c8, 0xffc04d, 0xf28ad9, 0x9fb3a8, 0xfff5c2,
+}
+
+// draw stands the shelves side by side, each as a column.
+func draw(s env.State) env.Picture {
+	r := s.(*Room)
+	names := strings.Split(r.names, "/")
+	picture := env.Picture{Columns: r.Shelves(), Rows: r.Capacity(), Cells: make([]env.Cell, r.Shelves()*r.Capacity())}
+	for i := range r.Shelves() {
+		picture.Captions = append(picture.Captions, strconv.Itoa(i+1))
+		for place := range r.Height(i) {
+			kind := r.At(i, place) - 1
+			rgb := fills[kind%len(fills)]
+			picture.Cells[(picture.Rows-1-place)*picture.Columns+i] = env.Cell{
+				Label: names[kind],
+				Fill:  color.RGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: 0xff},
+			}
+		}
+	}
+	return picture
+}

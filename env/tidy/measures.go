@@ -1,0 +1,5 @@
+package tidy
+
+import "github.com/parlab/parlab/env"
+
+var measures *env.Measures

@@ -1,0 +1,226 @@
+package tidy
+
+import (
+	"math/bits"
+	"strings"
+
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/seed"
+)
+
+// The sizes that a room can have. The extra shelf counts as a shelf.
+const (
+	minCapacity   = 2
+	usualCapacity = 4
+	maxCapacity   = 8
+	maxKinds      = 30
+	maxShelves    = 32
+)
+
+// Move returns the move from one shelf to another, both counted from 0. It is
+// the same action in a room of any size.
+func Move(from, to int) env.Action {
+	if uint(from|to) >= maxShelves {
+		return env.NoMove
+	}
+	return env.Action(from*maxShelves + to)
+}
+
+// SplitMove is the inverse of Move.
+func SplitMove(move env.Action) (from, to int) {
+	return int(uint32(move) / maxShelves), int(uint32(move) % maxShelves)
+}
+
+// A Room is one position, and an [env.State]. It is a value: assign it to copy
+// it, or use it as a map key. Get one from [Parse] or from a preset.
+//
+// Shelves count from 0. Kinds count from 1, in the order of their names, shorter
+// names first, so that play never renumbers them.
+//
+// Invariant: there are capacity items of each kind, and tops and the three sets
+// describe the first count shelves. Only put writes them.
+type Room struct {
+	count, capacity, kinds uint8
+	spaced                 bool // String must put spaces between the names
+	empty, open, finished  shelfSet
+	names                  string // in order of kind, split by "/"
+	tops                   [maxShelves]uint8
+	shelves                [maxShelves]shelf
+}
+
+// A shelf holds one kind in each byte, with the bottom item in the lowest.
+type shelf uint64
+
+// A shelfSet has one bit for each shelf. A shelf is open if it is neither empty nor full.
+type shelfSet uint32
+
+func (set shelfSet) first() int { return bits.TrailingZeros32(uint32(set)) % maxShelves }
+
+const eachByte = 0x0101010101010101
+
+// pile returns a shelf with n items of one kind.
+func pile(kind uint8, n int) shelf { return (shelf(kind) * eachByte).lowest(n) }
+
+func (s shelf) height() int        { return (bits.Len64(uint64(s)) + 7) >> 3 }
+func (s shelf) at(place int) uint8 { return uint8(s >> (8 * uint(place))) }
+func (s shelf) lowest(n int) shelf { return s &^ (^shelf(0) << (8 * uint(n))) }
+
+// occupied returns one bit for each byte that is not zero.
+func (s shelf) occupied() uint64 { return uint64(s+0x7f*eachByte) & (0x80 * eachByte) }
+
+// with returns s under the items of another shelf.
+func (s shelf) with(more shelf) shelf { return s | more<<(8*uint(s.height())) }
+
+// put sets the items of shelf i.
+func (r *Room) put(i int, s shelf) {
+	i %= maxShelves
+	height, bit := s.height(), shelfSet(1)<<uint(i)
+	r.shelves[i], r.tops[i] = s, s.at(height-1)
+	r.empty, r.open, r.finished = r.empty&^bit, r.open&^bit, r.finished&^bit
+	switch {
+	case height == 0:
+		r.empty |= bit
+	case height < int(r.capacity):
+		r.open |= bit
+	case s == pile(uint8(s), height):
+		r.finished |= bit
+	}
+}
+
+// addShelf adds an empty shelf, unless the room has the most that it can.
+func (r *Room) addShelf() {
+	if r.count < maxShelves {
+		r.count++
+		r.put(r.Shelves()-1, 0)
+	}
+}
+
+// Shelves returns the number of shelves.
+func (r *Room) Shelves() int { return int(r.count) }
+
+// Capacity returns how many items a shelf holds, and a kind has.
+func (r *Room) Capacity() int { return int(r.capacity) }
+
+// Kinds returns the number of kinds.
+func (r *Room) Kinds() int { return int(r.kinds) }
+
+// Name returns the name of a kind.
+func (r *Room) Name(kind int) string { return strings.Split(r.names, "/")[kind-1] }
+
+// Height returns the number of items on a shelf.
+func (r *Room) Height(shelf int) int { return r.shelves[shelf].height() }
+
+// At returns the kind at a place on a shelf, from 0 at the bottom, or 0 if the place is vacant.
+func (r *Room) At(shelf, place int) int { return int(r.shelves[shelf].at(place)) }
+
+// Top returns the group that a move would lift: the kind of a shelf's top item,
+// and how many of it lie there together. An empty shelf gives 0, 0.
+func (r *Room) Top(shelf int) (kind, items int) {
+	s, top := r.shelves[shelf], r.tops[shelf]
+	height := s.height()
+	return int(top), height - (s ^ pile(top, height)).height()
+}
+
+// liftable returns the shelves that are neither empty nor finished.
+func (r *Room) liftable() shelfSet { return (1<<r.count - 1) &^ (r.empty | r.finished) }
+
+// openings notes, for each kind, the open shelves that have it on top.
+type openings [maxShelves]shelfSet
+
+func (r *Room) find(o *openings) {
+	for set := r.open; set != 0; set &= set - 1 {
+		o[r.tops[set.first()]%maxShelves] |= set & -set
+	}
+}
+
+// targets returns the shelves that take the top of a liftable shelf.
+func (r *Room) targets(o *openings, from int) shelfSet {
+	return (o[r.tops[from]%maxShelves] | r.empty) &^ (1 << uint(from))
+}
+
+// Moves appends the legal moves to buf.
+func (r *Room) Moves(buf []env.Action) []env.Action {
+	var o openings
+	r.find(&o)
+	for sources := r.liftable(); sources != 0; sources &= sources - 1 {
+		from := sources.first()
+		for set := r.targets(&o, from); set != 0; set &= set - 1 {
+			buf = append(buf, env.Action(from*maxShelves+set.first()))
+		}
+	}
+	return buf
+}
+
+// Apply makes a move and returns 1, or returns 0 if the move is illegal.
+func (r *Room) Apply(move env.Action) int {
+	if uint32(move) >= maxShelves*maxShelves {
+		return 0
+	}
+	from, to := SplitMove(move)
+	takers := r.empty
+	if r.tops[to] == r.tops[from] {
+		takers = r.open
+	}
+	if from == to || (r.liftable()>>uint(from))&(takers>>uint(to))&1 == 0 {
+		return 0
+	}
+	_, items := r.Top(from)
+	r.carry(from, to, min(items, r.Capacity()-r.Height(to)))
+	return 1
+}
+
+// carry takes items from the top group of one shelf to another, whatever the rules say.
+func (r *Room) carry(from, to, items int) {
+	r.put(to, r.shelves[to].with(pile(r.tops[from], items)))
+	r.put(from, r.shelves[from].lowest(r.Height(from)-items))
+}
+
+// Solved reports whether every shelf is finished or empty.
+func (r *Room) Solved() bool { return r.liftable() == 0 }
+
+// Stuck reports whether the room is unsolved and has no legal move.
+func (r *Room) Stuck() bool {
+	if r.empty != 0 || r.Solved() {
+		return false
+	}
+	var o openings
+	r.find(&o)
+	for sources := r.liftable(); sources != 0; sources &= sources - 1 {
+		if r.targets(&o, sources.first()) != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// Key returns a hash of the room that ignores the order of its shelves.
+func (r *Room) Key() (key uint64) {
+	for _, s := range r.shelves[:r.count] {
+		key += seed.Mix(uint64(s))
+	}
+	return key
+}
+
+// Equal reports whether other is the same room, shelf for shelf.
+func (r *Room) Equal(other env.State) bool { return *r == *other.(*Room) }
+
+// Clone returns a copy.
+func (r *Room) Clone() env.State {
+	c := *r
+	return &c
+}
+
+// Set makes r a copy of other.
+func (r *Room) Set(other env.State) { *r = *other.(*Room) }
+
+// score counts the places where one kind lies on another, and for each kind the
+// shelves beyond the first that stand on it. A move lowers it by one at most,
+// and it is zero only when the room is solved, so it never exceeds par.
+func (r *Room) score() (sum int) {
+	var bottoms uint32
+	for _, s := range r.shelves[:r.count] {
+		sum += bits.OnesCount64((s ^ s<<8).occupied() & s.occupied()) // the groups
+		bottoms |= 1 << (s % 32)
+	}
+	return sum - bits.OnesCount32(bottoms>>1)
+}
