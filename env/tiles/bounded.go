@@ -1,0 +1,24 @@
+package tiles
+
+import (
+	"context"
+
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/env/tiles/internal/beam"
+)
+
+// maxWidth is the width beyond which shortRoute does no better.
+const maxWidth = beam.MaxWidth
+
+// shortRoute returns a route for a solvable board, or nil if ctx is cancelled.
+// The same width gives the same route; a greater one costs in proportion, and
+// tends to give a shorter.
+func (b *Board) shortRoute(ctx context.Context, width int) (route []env.Action, nodes int64) {
+	for width = max(width, beam.MinWidth); ctx.Err() == nil; width *= 2 {
+		route, spent, ok := beam.Route(ctx, b.Side(), b.cells, width)
+		if nodes += spent; ok {
+			return route, nodes
+		}
+	}
+	return nil, nodes
+}

@@ -1,0 +1,66 @@
+package beam
+
+// The largest board, and the largest that has pair weights.
+const (
+	maxSide     = 8
+	maxCells    = maxSide * maxSide
+	MaxPairSide = 5
+	pairCells   = MaxPairSide * MaxPairSide
+)
+
+// Cells holds a board's tiles in reading order: 0 for the gap, and zeros after the last cell.
+type Cells = [maxCells]uint8
+
+// The slides are numbered as package tiles numbers them, so slide^1 undoes slide.
+const (
+	up = iota
+	down
+	left
+	right
+	noSlide
+)
+
+// A grid is the geometry of a board with that side.
+type grid int
+
+func (g grid) cells() int { return int(g * g) }
+
+// home returns the cell where the tile belongs. The gap's is the last.
+func (g grid) home(tile int) int { return (tile + g.cells() - 1) % g.cells() }
+
+// owner is the inverse of home.
+func (g grid) owner(cell int) int { return (cell + 1) % g.cells() }
+
+// mirror reflects a cell in the diagonal through the gap's home.
+func (g grid) mirror(cell int) int { return cell%int(g)*int(g) + cell/int(g) }
+
+// apart returns the rows and the columns between two cells.
+func (g grid) apart(a, b int) (rows, columns int) {
+	rows, columns = a/int(g)-b/int(g), a%int(g)-b%int(g)
+	return max(rows, -rows), max(columns, -columns)
+}
+
+func (g grid) distance(a, b int) int {
+	rows, columns := g.apart(a, b)
+	return rows + columns
+}
+
+// stride returns how far the slide moves the gap, in cells.
+func (g grid) stride(slide uint8) int {
+	return [4]int{up: int(g), down: -int(g), left: 1, right: -1}[slide&3]
+}
+
+// An exit is a legal slide, and the cell whose tile it moves.
+type exit struct{ slide, from uint8 }
+
+// exits lists the legal slides for each cell of the gap, in ascending order.
+func (g grid) exits() (all [maxCells][]exit) {
+	for gap := range g.cells() {
+		for slide := range uint8(noSlide) {
+			if from := gap + g.stride(slide); from >= 0 && from < g.cells() && g.distance(gap, from) == 1 {
+				all[gap] = append(all[gap], exit{slide, uint8(from)})
+			}
+		}
+	}
+	return all
+}

@@ -1,0 +1,81 @@
+package beam
+
+import "math/bits"
+
+// A ring guides the top row and the left column into place. Its guess has three
+// parts: how far the ring's tiles are from home; with less weight, how far the
+// other tiles are, so that they drift the right way meanwhile; and how far the
+// gap is from the nearest ring tile that is astray.
+type ring struct {
+	grid
+	exits [maxCells][]exit
+	tiles uint64                        // the set of the ring's tiles
+	cost  [maxCells][maxCells]int32     // by tile and cell
+	near  [maxCells][2 * maxSide]uint64 // by cell and distance: the set of cells within it
+}
+
+var P = [6]int{128, 0, 48, 4, 48, 0}
+
+var rings = perSide(newRing)
+
+func newRing(g grid) *ring {
+	r := &ring{grid: g, exits: g.exits()}
+	for cell := range g.cells() {
+		for other := range g.cells() {
+			for d := g.distance(cell, other); d < len(r.near[cell]); d++ {
+				r.near[cell][d] |= 1 << other
+			}
+		}
+	}
+	for tile := 1; tile < g.cells(); tile++ {
+		home := g.home(tile)
+		linear, square := P[2], P[3]
+		if home < int(g) || home%int(g) == 0 {
+			r.tiles |= 1 << tile
+			linear, square = P[0], P[1]
+		}
+		for cell := range g.cells() {
+			rows, columns := g.apart(cell, home)
+			r.cost[tile][cell] = int32(linear*(rows+columns) + square*(rows*rows+columns*columns))
+		}
+	}
+	return r
+}
+
+// fetch returns the cost of bringing the gap to the nearest of the cells.
+func (r *ring) fetch(gap uint8, cells uint64) int32 {
+	for d, near := range &r.near[gap] {
+		if near&cells != 0 {
+			return int32(P[4] * d)
+		}
+	}
+	return 0
+}
+
+func (r *ring) rate(layer []node, first int, out []candidate) []candidate {
+	for i := range layer {
+		n := &layer[i]
+		placed := n.guess - r.fetch(n.gap, n.astray)
+		for _, e := range r.exits[n.gap] {
+			if e.slide == n.last^1 {
+				continue
+			}
+			tile := n.cells[e.from]
+			guess := placed + r.cost[tile][n.gap] - r.cost[tile][e.from] + r.fetch(e.from, n.astrayAfter(e.from, r.tiles))
+			out = append(out, candidate{guess, newLink(first+i, e.slide)})
+		}
+	}
+	return out
+}
+
+// inner returns the board inside a finished ring, renumbered as a board of its own.
+func (g grid) inner(cells *Cells) (inside Cells) {
+	side, small := int(g), g-1
+	for cell := range small.cells() {
+		home := g.home(int(cells[(cell/int(small)+1)*side+cell%int(small)+1]))
+		inside[cell] = uint8(small.owner((home/side-1)*int(small) + home%side - 1))
+	}
+	return inside
+}
+
+var _ = bits.Len
