@@ -1,0 +1,107 @@
+package store
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+
+	"github.com/parlab/parlab/analysis/internal/sealed"
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/bad"
+)
+
+// format is the version of the folder's layout that this package writes.
+const format = 1
+
+const manifestFile = "manifest.json"
+
+// A Manifest says all that is needed to read a run's tables and to draw them.
+type Manifest struct {
+	// Program is the version of parlab that made the run.
+	Program string `json:"program_version"`
+	// Identity is equal for runs whose parts may be joined.
+	Identity string `json:"identity"`
+	// Spec is the full spec, as TOML.
+	Spec string `json:"spec"`
+	Seed uint64 `json:"seed"`
+	// HasSteps tells that there is a steps table, and HasLabels that it has labels.
+	HasSteps  bool `json:"steps"`
+	HasLabels bool `json:"labels"`
+
+	Sets     []Set         `json:"sets"`
+	Agents   []Agent       `json:"agents"`
+	Measures []env.Measure `json:"measures"`
+
+	// Timings holds seconds by name.
+	Timings map[string]float64 `json:"timings,omitempty"`
+	// Tables vouches for each table, by name. It is empty until the run is finished.
+	Tables map[string]Table `json:"tables,omitempty"`
+}
+
+// A Set describes one set of puzzles.
+type Set struct {
+	Name  string   `json:"name"`
+	Games []string `json:"games"`
+	Count int      `json:"count"`
+	// Preset and Capacity, or else File, are where the puzzles came from.
+	Preset   string `json:"preset,omitempty"`
+	Capacity int    `json:"capacity,omitempty"`
+	File     string `json:"file,omitempty"`
+	// Advertised is the par that the game promises for the preset.
+	Advertised env.Band `json:"advertised,omitzero"`
+}
+
+// An Agent describes one agent, after sweeps are expanded.
+type Agent struct {
+	Name string `json:"name"`
+	Kind string `json:"kind"`
+	// Group joins agents that are one method under several training seeds.
+	Group string `json:"group,omitempty"`
+	Skill string `json:"skill,omitempty"`
+	// Simulated tells that the agent stands in for a person.
+	Simulated bool `json:"simulated"`
+	Repeats   int  `json:"repeats"`
+	// Sets names the sets that it played; none means all.
+	Sets []string `json:"sets,omitempty"`
+	// Sweep names the entry of the spec that the agent was expanded from, and
+	// Swept gives the agent's value for each of that entry's lists.
+	Sweep string    `json:"sweep,omitempty"`
+	Swept []Setting `json:"swept,omitempty"`
+
+	Options map[string]any `json:"options,omitempty"`
+	Rules   env.Rules      `json:"rules"`
+}
+
+// A Setting is one value of a swept parameter.
+type Setting struct {
+	Parameter string `json:"parameter"`
+	Value     string `json:"value"`
+}
+
+// A Table vouches for one file.
+type Table struct {
+	Rows   int64  `json:"rows"`
+	Bytes  int64  `json:"bytes"`
+	SHA256 string `json:"sha256"`
+}
+
+// Finished reports whether the run's tables have been written.
+func (m *Manifest) Finished() bool { return len(m.Tables) > 0 }
+
+// Write stores the manifest in the run's folder.
+func (m *Manifest) Write(dir string) error {
+	return sealed.Write(filepath.Join(dir, manifestFile), format, m)
+}
+
+// ReadManifest reads the manifest of a run, finished or not. Without one, its
+// error matches fs.ErrNotExist.
+func ReadManifest(dir string) (*Manifest, error) {
+	m := new(Manifest)
+	err := sealed.Read(filepath.Join(dir, manifestFile), format, m)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, bad.Errorf("%s holds no run (%s: %w); give a folder that parlab run wrote", dir, manifestFile, fs.ErrNotExist)
+	} else if err != nil {
+		return nil, err
+	}
+	return m, nil
+}

@@ -1,0 +1,114 @@
+package store_test
+
+import (
+	"fmt"
+	"iter"
+	"math"
+	"reflect"
+	"strconv"
+	"testing"
+
+	"github.com/parlab/parlab/analysis/store"
+	"github.com/parlab/parlab/env"
+)
+
+func manifest() *store.Manifest {
+	return &store.Manifest{
+		Program: "0.1.0", Identity: "sample", Spec: "seed = 1\n", Seed: 1, HasSteps: true, HasLabels: true,
+		Sets:     []store.Set{{Name: "rooms", Games: []string{"tidy"}, Count: 3, Advertised: env.Band{Low: 20, High: 26}}},
+		Agents:   []store.Agent{{Name: "新人", Kind: "player", Simulated: true, Repeats: 1, Rules: env.Rules{Hints: true, MaxHints: 2}}},
+		Measures: []env.Measure{{Name: "states", About: "Rooms.", Whole: true}, {Name: "dead_share", About: "A share."}},
+	}
+}
+
+// rows returns the i-th row of each table. Odd rows have every cell that may be null so.
+func rows(i int) (store.Puzzle, store.Episode, store.Step) {
+	p := store.Puzzle{
+		PuzzleID: store.PuzzleID(1, "rooms", i), Set: "rooms", Index: i, ID: strconv.Itoa(i + 1), Game: "tidy",
+		Puzzle: "ABB/BAAA/B/-", Status: env.Unsolvable, Measures: []float64{math.NaN(), math.NaN()},
+	}
+	e := store.Episode{EpisodeID: store.EpisodeID(1, "rooms", i, "新人", 0), PuzzleID: p.PuzzleID, Set: "rooms", Agent: "新人", Outcome: store.Quit}
+	s := store.Step{EpisodeID: e.EpisodeID, Step: i, State: p.Puzzle, Action: "1>3", Reward: -1.5, Truncated: true}
+	if i%2 == 1 {
+		return p, e, s
+	}
+	p.Level, p.Status, p.Par, p.LowerBound, p.Length = 1, env.Optimal, store.Some(0), store.Some(1), store.Some(2)
+	p.Route, p.Error, p.Stars = store.Some(""), "none", env.StarTimes{Two: 9.5, Three: 4}
+	p.Measures, p.MeasuresNote = []float64{float64(i), 0.25}, "a note"
+	e.Repeat, e.Outcome, e.Moves, e.Route, e.Excess = 1, store.Solved, 2, "1>3 2>1", store.Some(-1)
+	e.Actions, e.Taps, e.Hints, e.Undos, e.Restarts, e.Effort = 3, 4, 2, 6, 7, 1<<40
+	e.HintLog = []store.Hint{{Step: 0, Kind: env.Forward}, {Step: 12, Kind: env.DeadEnd}}
+	e.ExtraShelf, e.Seconds, e.Stars = true, store.Some(0.5), store.Some(3)
+	s.Legal, s.Terminated, s.Truncated, s.DistanceStatus = true, true, false, env.Optimal
+	s.Distance, s.Regret, s.BestActions = store.Some(3), store.Some(0), store.Some("1>3 2>4")
+	return p, e, s
+}
+
+// write stores a run whose parts end at the given rows.
+func write(t testing.TB, dir string, ends ...int) *store.Run {
+	t.Helper()
+	m, next := manifest(), 0
+	var parts []*store.Part
+	for n, end := range ends {
+		part, err := m.WritePart(dir, strconv.Itoa(n), func(w *store.Writer) error {
+			for ; next < end; next++ {
+				p, e, s := rows(next)
+				must(t, w.Puzzle(&p))
+				must(t, w.Episode(&e))
+				must(t, w.Step(&s))
+			}
+			return nil
+		})
+		must(t, err)
+		parts = append(parts, part)
+	}
+	must(t, m.Merge(t.Context(), dir, parts))
+	must(t, m.Write(dir))
+	run, err := store.Open(dir)
+	must(t, err)
+	return run
+}
+
+func must(t testing.TB, err error) {
+	if err != nil {
+		t.Helper()
+		t.Fatal(err)
+	}
+}
+
+func checkTable[R any](t *testing.T, table iter.Seq2[*R, error], count int, want func(int) R) {
+	t.Helper()
+	i := 0
+	for row, err := range table {
+		must(t, err)
+		if got, want := fmt.Sprintf("%+v", *row), fmt.Sprintf("%+v", want(i)); got != want {
+			t.Fatalf("row %d is\n%s, want\n%s", i, got, want)
+		}
+		i++
+	}
+	if i != count {
+		t.Errorf("read %d rows, want %d", i, count)
+	}
+}
+
+func checkRun(t *testing.T, run *store.Run, count int) {
+	t.Helper()
+	checkTable(t, run.Puzzles(t.Context()), count, func(i int) store.Puzzle { p, _, _ := rows(i); return p })
+	checkTable(t, run.Episodes(t.Context()), count, func(i int) store.Episode { _, e, _ := rows(i); return e })
+	checkTable(t, run.Steps(t.Context()), count, func(i int) store.Step { _, _, s := rows(i); return s })
+	got := run.Manifest
+	if got.Tables = nil; !reflect.DeepEqual(&got, manifest()) {
+		t.Errorf("the manifest is\n%+v, want\n%+v", got, manifest())
+	}
+}
+
+func TestRowsSurviveAndBytesIgnoreTheParts(t *testing.T) {
+	const count = 17_001 // more than one batch
+	whole, cut := write(t, t.TempDir(), count), write(t, t.TempDir(), 0, 1, 4, 4, 16_385, count)
+	checkRun(t, cut, count)
+	if !reflect.DeepEqual(whole.Tables, cut.Tables) {
+		t.Errorf("one part gives %v, and six give %v", whole.Tables, cut.Tables)
+	}
+}
+
+func TestEmptyTables(t *testing.T) { checkRun(t, write(t, t.TempDir(), 0), 0) }
