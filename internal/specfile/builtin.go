@@ -1,0 +1,64 @@
+package specfile
+
+import (
+	"embed"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/parlab/parlab/internal/bad"
+)
+
+//go:embed builtin/*.toml
+var builtinFiles embed.FS
+
+// A Builtin is a spec inside the program: the file builtin/NAME.toml, whose
+// first line is a comment that says what it is for.
+type Builtin struct {
+	Name, About, Text string
+	Kind              Kind
+}
+
+// Builtins returns the built-in specs of all kinds, in order of name.
+func Builtins() []Builtin {
+	files, _ := fs.Glob(builtinFiles, "builtin/*.toml") // the pattern is sound
+	var list []Builtin
+	for _, file := range files {
+		text, _ := builtinFiles.ReadFile(file) // it is embedded
+		spec, err := Parse(file, ".", string(text))
+		if err != nil {
+			panic(err)
+		}
+		about, _, _ := strings.Cut(spec.Text, "\n")
+		list = append(list, Builtin{
+			Name:  strings.TrimSuffix(path.Base(file), ".toml"),
+			About: strings.TrimPrefix(about, "# "),
+			Text:  spec.Text,
+			Kind:  spec.Kind(),
+		})
+	}
+	return list
+}
+
+// FindBuiltin returns the built-in spec of that name.
+func FindBuiltin(name string) (Builtin, error) {
+	var known []string
+	for _, b := range Builtins() {
+		if b.Name == name {
+			return b, nil
+		}
+		known = append(known, b.Name)
+	}
+	return Builtin{}, bad.Unknown("built-in spec", name, known)
+}
+
+// Names returns the names of the built-in specs of one kind.
+func Names(kind Kind) []string {
+	var names []string
+	for _, b := range Builtins() {
+		if b.Kind == kind {
+			names = append(names, b.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,152 @@
+// Package specfile reads the TOML specs of run, tune and train, strictly: an
+// unknown key or a value of the wrong type is an error that names the file, the
+// line and the remedy. It also holds the built-in specs.
+package specfile
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/parlab/parlab/internal/bad"
+)
+
+// Version is the newest format of specs, which their optional key "version" names.
+const Version = 1
+
+const (
+	maxBytes   = 1 << 20
+	maxNesting = 16
+)
+
+// A Kind is the command that takes a spec.
+type Kind string
+
+// The kinds. A spec with a table named after Tune or Train is of that kind.
+const (
+	Run   Kind = "run"
+	Tune  Kind = "tune"
+	Train Kind = "train"
+)
+
+// A File is a parsed spec, and its own top table.
+type File struct {
+	Table
+	// Name is the path or the built-in's name, for messages.
+	Name string
+	// Dir is where the spec's relative paths start.
+	Dir string
+	// Text is the spec in UTF-8, with plain line ends.
+	Text string
+
+	lines map[string]int // by key path: ".agents.0.kind"
+}
+
+// Open reads the spec that ref names: a file, or else a built-in.
+func Open(ref string, kind Kind) (*File, error) {
+	f, err := open(ref, kind)
+	if err != nil {
+		return nil, err
+	}
+	if f.Kind() != kind {
+		return nil, bad.Errorf("%s is a spec for 'parlab %s', not for 'parlab %s'; 'parlab list' shows examples of each", ref, f.Kind(), kind)
+	}
+	return f, nil
+}
+
+func open(ref string, kind Kind) (*File, error) {
+	info, err := os.Stat(ref)
+	if err == nil && !info.IsDir() { // a folder may well be named after the built-in that filled it
+		text, err := read(ref)
+		if err != nil {
+			return nil, err
+		}
+		return Parse(ref, filepath.Dir(ref), text)
+	}
+	builtin, unknown := FindBuiltin(ref)
+	switch {
+	case unknown == nil:
+		return Parse(ref, ".", builtin.Text)
+	case err == nil:
+		return nil, bad.Errorf("%s is a folder; name a spec file or a built-in spec", bad.Quote(ref))
+	case errors.Is(err, fs.ErrPermission):
+		return nil, bad.Errorf("cannot read the spec: %w", err)
+	case strings.ContainsAny(ref, `./\`):
+		return nil, bad.Errorf("there is no spec file %s; 'parlab init' writes one to edit", bad.Quote(ref))
+	}
+	return nil, bad.Unknown("spec", ref, Names(kind))
+}
+
+func read(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", bad.Errorf("cannot read the spec: %w", err)
+	}
+	defer func() { _ = file.Close() }()
+	text, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
+	if err != nil {
+		return "", bad.Errorf("%s: %w", path, err)
+	}
+	return string(text), nil
+}
+
+// Parse reads a spec of any kind from text.
+func Parse(name, dir, text string) (*File, error) {
+	if len(text) > maxBytes {
+		return nil, bad.Errorf("%s is longer than %d bytes, the limit for a spec; put puzzles in a file of their own", name, maxBytes)
+	}
+	f := &File{Name: name, Dir: dir, Text: text}
+	f.file = f
+	if err := f.findLines(); err != nil {
+		return nil, err
+	}
+	if err := toml.Unmarshal([]byte(text), &f.values); err != nil {
+		return nil, f.syntaxError(err)
+	}
+	switch version, whole := f.values["version"].(int64); {
+	case version > Version:
+		return nil, f.Errorf("version", "the spec is of version %d, newer than this parlab, which reads version %d; upgrade parlab", version, Version)
+	case f.Has("version") && (!whole || version < 1):
+		return nil, f.Errorf("version", "the version is not known; write version = %d, or leave it out", Version)
+	}
+	delete(f.values, "version")
+	return f, nil
+}
+
+func (f *File) syntaxError(err error) error {
+	syntax, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return bad.Errorf("%s: %s; a spec is TOML", f.Name, bad.Quote(err.Error()))
+	}
+	line, _ := syntax.Position()
+	cause := strings.TrimPrefix(syntax.Error(), "toml: ")
+	if quoted := bad.Quote(cause); quoted != `"`+cause+`"` {
+		cause = quoted // it repeats long or unprintable input
+	}
+	lines := strings.Split(f.Text, "\n")
+	return bad.Errorf("%s:%d: %s, in %s; a spec is TOML, with text in quotes and each key once",
+		f.Name, line, cause, bad.Quote(strings.TrimSpace(lines[min(line, len(lines))-1])))
+}
+
+// Kind tells which command takes the spec.
+func (f *File) Kind() Kind {
+	for _, kind := range []Kind{Tune, Train} {
+		if f.Has(string(kind)) {
+			return kind
+		}
+	}
+	return Run
+}
+
+// Path returns the file that the spec means by path.
+func (f *File) Path(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(f.Dir, path)
+}

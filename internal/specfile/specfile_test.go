@@ -1,0 +1,151 @@
+package specfile_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/specfile"
+)
+
+type sample struct {
+	Seed  uint64      `toml:"seed"`
+	Rate  float64     `toml:"rate" range:"0,1"`
+	Start string      `toml:"start"`
+	Curve [][]float64 `toml:"curve"`
+	Sets  []struct {
+		Count *int     `toml:"count" range:"1,1000000"`
+		Tags  []string `toml:"tags"`
+	} `toml:"sets"`
+	Agents []specfile.Table `toml:"agents"`
+}
+
+func decode(text string) (s sample, names []string, err error) {
+	f, err := specfile.Parse("s.toml", ".", text)
+	if err != nil {
+		return s, nil, err
+	}
+	if err := f.Decode(&s); err != nil {
+		return s, nil, err
+	}
+	for _, table := range s.Agents {
+		list, err := table.Agents(&struct {
+			Repeats int `toml:"repeats"`
+		}{})
+		if err != nil {
+			return s, nil, err
+		}
+		for _, a := range list {
+			names = append(names, a.Name())
+		}
+	}
+	return s, names, nil
+}
+
+const good = `version = 1
+seed = 7
+rate = 1
+start = 2027-01-04
+curve = [[1, 0.5], [2, 0.25]]
+[[sets]]
+count = 1e6
+tags = "one"
+[[agents]]
+kind = "random"
+max_steps = [10, 20]
+repeats = 2
+`
+
+func TestValuesReachTheirFields(t *testing.T) {
+	s, names, err := decode(good)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := []any{s.Seed, s.Rate, s.Start, s.Curve, *s.Sets[0].Count, s.Sets[0].Tags, names}
+	want := []any{
+		uint64(7), 1.0, "2027-01-04", [][]float64{{1, 0.5}, {2, 0.25}}, 1_000_000, []string{"one"},
+		[]string{"random max_steps=10", "random max_steps=20"},
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("decoded %v, want %v", got, want)
+	}
+}
+
+var faults = []struct{ name, text, want string }{
+	{"a misspelt key", "\nsead = 1", `s.toml:2: unknown key "sead"; did you mean "seed"?`},
+	{"in the second of two tables", "[[sets]]\n[[sets]]\n\ncont = 1", `s.toml:4: unknown key "cont"; did you mean "count"?`},
+	{"in an inline table", "sets = [\n{count = 1},\n{count = 0}]", "s.toml:3: count is 0; give a whole number from 1 to 1000000"},
+	{"text for a number", `seed = "1"`, `s.toml:1: seed is "1"; give a whole number from 0 up`},
+	{"below zero", "seed = -1", "seed is -1"},
+	{"a fraction", "seed = 1.5", "seed is 1.5"},
+	{"not a number", "rate = nan", "rate is NaN; give a number from 0 to 1"},
+	{"inside a list", "\ncurve = [[1, true]]", "s.toml:2: curve is true; give a number"},
+	{"a newer version", "version = 2\nnovelty = 1", "s.toml:1: the spec is of version 2, newer"},
+	{"bare text", "\nstart = soon", `s.toml:2: `},
+	{"a key twice", "seed = 1\nseed = 2", `s.toml:2: `},
+	{"deep lists", "curve = " + strings.Repeat("[", 99) + strings.Repeat("]", 99), "nest more than 16 deep"},
+	{"endless lists", "curve = " + strings.Repeat("[", 900_000), "s.toml:1: "},
+	{"deep keys", strings.Repeat("a.", 100_000) + "a = 1", "nest more than 16 deep"},
+	{"too long", strings.Repeat("#", 2<<20), "the limit for a spec"},
+	{"no kind", "\n[[agents]]\nrepeats = 1", "s.toml:2: the agent has no kind"},
+	{"an unknown kind", "[[agents]]\nkind = 'randon'", `s.toml:2: unknown kind of agent "randon"; did you mean "random"?`},
+	{"the caller's key misspelt", "[[agents]]\nkind = 'random'\nrepeat = 2", `s.toml:3: unknown key of a random agent "repeat"; did you mean "repeats"?`},
+	{"a bad option", "[[agents]]\nkind = 'random'\nmax_steps = [1, -1]", "s.toml:3: max_steps is -1"},
+	{"an empty sweep", "[[agents]]\nkind = 'random'\nmax_steps = []", "s.toml:3: max_steps is an empty list"},
+	{"a vast sweep", "[[agents]]\nkind = 'random'\nmax_steps = [" + strings.Repeat("1,", 1001) + "]", "more than 1000 agents"},
+}
+
+func TestFaultsAreNamedAndPlaced(t *testing.T) {
+	for _, tc := range faults {
+		t.Run(tc.name, func(t *testing.T) {
+			_, _, err := decode(tc.text)
+			if !errors.Is(err, bad.ErrInput) || !strings.Contains(err.Error(), tc.want) || len(err.Error()) > 300 {
+				t.Errorf("got %.400v, want bad input with %q", err, tc.want)
+			}
+		})
+	}
+}
+
+func TestAFileBeatsABuiltinAndAFolderDoesNot(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.Mkdir("default", 0o777); err != nil {
+		t.Fatal(err)
+	}
+	if f, err := specfile.Open("default", specfile.Run); err != nil || !f.Has("puzzles") {
+		t.Errorf("beside a folder of that name, the built-in gave %v", err)
+	}
+	if err := os.WriteFile(filepath.Join("default", "t.toml"), []byte("[tune]\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	for ref, want := range map[string]string{
+		"default/t.toml": "a spec for 'parlab tune'", "defualt": `did you mean "default"`, "x.toml": "no spec file", ".": "is a folder",
+	} {
+		if _, err := specfile.Open(ref, specfile.Run); !errors.Is(err, bad.ErrInput) || !strings.Contains(err.Error(), want) {
+			t.Errorf("Open(%q) = %v, want bad input with %q", ref, err, want)
+		}
+	}
+}
+
+func TestBuiltinsSayWhatTheyAreFor(t *testing.T) {
+	for _, b := range specfile.Builtins() {
+		if !strings.HasPrefix(b.Text, "# "+b.About+"\n") || len(b.About) > 100 {
+			t.Errorf("%s starts with %q; want a comment of one short line", b.Name, b.About)
+		}
+	}
+}
+
+func FuzzSpec(f *testing.F) {
+	f.Add(good)
+	for _, tc := range faults {
+		f.Add(tc.text[:min(len(tc.text), 200)])
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if _, _, err := decode(text); err != nil && !errors.Is(err, bad.ErrInput) {
+			t.Errorf("%q: %v is not marked as bad input", text, err)
+		}
+	})
+}
