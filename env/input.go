@@ -1,4 +1,81 @@
 package env
 
-// Input reads a game's puzzles and routes in the forms that people bring.
-type Input struct{}
+import "context"
+
+// Input reads a game's puzzles and routes in the forms that people bring. The
+// file reader deals with what all games share (encodings, tables, brackets,
+// separators, comments) and hands over groups of cells: a board's rows, a
+// room's shelves. A game without an Input is read by Parse, one puzzle a line.
+//
+// Read and Resembles are required, and the rest may be left out.
+type Input struct {
+	// Read makes a position from groups of trimmed cells, which it leaves
+	// unchanged. A cell may be empty. If it passes over a leading index or title,
+	// it returns that as the label. Where two readings are valid, it refuses.
+	Read func(groups [][]string, frame Frame) (s State, label string, err error)
+	// Resembles rates from 0 to 1 how much groups that no game could read look
+	// like this game. The error of the highest is the one that the user sees.
+	Resembles func(groups [][]string) float64
+	// Quick is a fast path for the game's own notation. It returns what Read
+	// would, or nil to leave the text to Read.
+	Quick func(text string, frame Frame) State
+	// Rigid tells that no valid puzzle is the first groups of another, so that
+	// one needs no blank line after it.
+	Rigid bool
+	// Goal is another goal that people write puzzles for.
+	Goal *Goal
+	// Doubt returns a remark on a position that is proved unsolvable, if it
+	// could be solved when read in another frame.
+	Doubt func(ctx context.Context, s State, frame Frame) string
+
+	// Conventions are the ways in which one spelling of a route can be meant.
+	// The first is the game's own.
+	Conventions []Convention
+	// ReadRoute reads a route from s in any common spelling, as plain moves. The
+	// convention is an index of Conventions. A move that is well spelt but
+	// impossible is no error, though the route may end with it.
+	ReadRoute func(s State, text string, convention int) ([]WrittenMove, error)
+}
+
+// A Frame holds what the text of a puzzle cannot tell. The zero value is the
+// game's own notation, and a game ignores what does not apply to it.
+type Frame struct {
+	// Goal is the name of an Input's Goal.
+	Goal string
+	// TopFirst tells that containers are listed from the top down.
+	TopFirst bool
+	// Capacity is what a container holds.
+	Capacity int
+	// Zero is ZeroIsEmpty or ZeroIsKind, for text that could mean either.
+	Zero string
+}
+
+// What 0 may stand for in a container.
+const (
+	ZeroIsEmpty = "empty"
+	ZeroIsKind  = "kind"
+)
+
+// A Goal maps puzzles that aim at another goal to the game's own, move for
+// move. Turn and TurnMove are each their own inverse.
+type Goal struct {
+	// Name is what the user asks for, and Usual is the name of the game's own goal.
+	Name, Usual string
+	// Turn returns a new position, as the other side sees it.
+	Turn     func(s State) State
+	TurnMove func(move Action) Action
+	// Draw pictures the game's position s as the user sees it.
+	Draw func(s State) Picture
+}
+
+// A Convention is one meaning of a route's spelling.
+type Convention struct {
+	// Name is what the user asks for: "gap". About completes "it works if ...".
+	Name, About string
+}
+
+// A WrittenMove is a move with the words that named it.
+type WrittenMove struct {
+	Move Action
+	Text string
+}

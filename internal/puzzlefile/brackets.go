@@ -1,0 +1,206 @@
+package puzzlefile
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/textfile"
+)
+
+// The limits of one value in brackets.
+const (
+	maxNesting = 32
+	maxValues  = 1_000_000
+)
+
+// A value is JSON, or what a program prints in its place: any brackets, either
+// quotes or none, commas or only spaces.
+type value struct {
+	key   string // its name in the enclosing object
+	text  string // a word without its quotes, or else all of the source
+	items []value
+	kind  valueKind
+	line  int // from 0, at the outermost bracket
+}
+
+type valueKind uint8
+
+const (
+	word valueKind = iota
+	list
+	object
+)
+
+const (
+	openers = "[({"
+	closers = "])}"
+)
+
+func opensBracket(text string) bool { return text != "" && strings.IndexByte(openers, text[0]) >= 0 }
+
+// A bracketParser reads one value from the front of rest.
+type bracketParser struct {
+	rest   string
+	line   int
+	values int
+}
+
+// parseBrackets reads a text that is one or more values, side by side.
+func parseBrackets(text string) (values []value, err error) {
+	p := bracketParser{rest: text}
+	for p.skip(",;"); p.rest != ""; p.skip(",;") {
+		if !opensBracket(p.rest) {
+			return nil, bad.Errorf("%s follows the closing bracket; remove it, or put # before it", bad.Quote(p.rest))
+		}
+		v, err := p.value(0)
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, v)
+	}
+	return values, nil
+}
+
+// skip passes over spaces, comments and any of the separators.
+func (p *bracketParser) skip(separators string) {
+	for p.rest != "" {
+		rest := strings.TrimLeftFunc(p.rest, textfile.IsSpace)
+		p.line += strings.Count(p.rest[:len(p.rest)-len(rest)], "\n")
+		switch p.rest = rest; {
+		case startsComment(rest):
+			comment, _, _ := strings.Cut(rest, "\n")
+			p.rest = rest[len(comment):]
+		case rest != "" && strings.IndexByte(separators, rest[0]) >= 0:
+			p.rest = rest[1:]
+		default:
+			return
+		}
+	}
+}
+
+func (p *bracketParser) value(depth int) (v value, err error) {
+	if p.values++; p.values > maxValues {
+		return v, bad.Errorf("the brackets hold over %d values; write one puzzle a line", maxValues)
+	}
+	v.line = p.line
+	switch {
+	case p.rest == "":
+		return v, errUnclosed
+	case opensBracket(p.rest):
+		source := p.rest
+		v.kind, v.items, err = p.items(depth)
+		v.text = source[:len(source)-len(p.rest)]
+	case p.rest[0] == '"' || p.rest[0] == '\'':
+		v.text, err = p.quoted()
+	default:
+		end := strings.IndexFunc(p.rest, func(r rune) bool { return textfile.IsSpace(r) || strings.ContainsRune(openers+closers+",;:", r) })
+		if end == 0 {
+			return v, bad.Errorf("a value is missing before %s; check the brackets and commas", bad.Quote(p.rest))
+		} else if end < 0 {
+			return v, errUnclosed
+		}
+		if v.text, p.rest = p.rest[:end], p.rest[end:]; v.text == "null" || v.text == "None" {
+			v.text = ""
+		}
+	}
+	return v, err
+}
+
+var errUnclosed = bad.Errorf("a bracket is not closed; the text may be cut short")
+
+// items reads from an opening bracket to its closing one.
+func (p *bracketParser) items(depth int) (kind valueKind, items []value, err error) {
+	if depth == maxNesting {
+		return list, nil, bad.Errorf("brackets are nested over %d deep; a puzzle needs two", maxNesting)
+	}
+	closer := closers[strings.IndexByte(openers, p.rest[0])]
+	kind, p.rest = list, p.rest[1:]
+	for p.skip(""); p.rest == "" || p.rest[0] != closer; {
+		item, err := p.value(depth + 1)
+		if p.skip(""); err == nil && closer == '}' && item.kind == word && strings.HasPrefix(p.rest, ":") {
+			key := item.text
+			kind, p.rest = object, p.rest[1:]
+			p.skip("")
+			item, err = p.value(depth + 1)
+			item.key = key
+		}
+		if err != nil {
+			return kind, nil, err
+		}
+		items = append(items, item)
+		if p.skip(""); strings.HasPrefix(p.rest, ",") {
+			p.rest = p.rest[1:]
+		}
+		p.skip(";")
+	}
+	p.rest = p.rest[1:]
+	return kind, items, nil
+}
+
+func (p *bracketParser) quoted() (text string, err error) {
+	end := closingQuote(p.rest)
+	if end < 0 {
+		return "", bad.Errorf("the quote in %s is not closed; the text may be cut short", bad.Quote(p.rest))
+	}
+	text, p.rest = p.rest[1:end], p.rest[end+1:]
+	if strings.Contains(text, `\`) && json.Unmarshal([]byte(`"`+text+`"`), &text) != nil {
+		return "", bad.Errorf("%s has an escape that JSON lacks; write a backslash as two", bad.Quote(text))
+	}
+	return text, nil
+}
+
+// closingQuote returns the index of the quote that closes text[0] on its line, or -1.
+func closingQuote(text string) int {
+	for i := 1; i < len(text) && text[i] != '\n'; i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case text[0]:
+			return i
+		}
+	}
+	return -1
+}
+
+// A bracketDepth follows a value over several lines, to find where it ends.
+type bracketDepth struct {
+	open []byte
+	last byte // the latest character that is no space
+}
+
+// add takes one more line, and reports whether the value goes on after it.
+func (d *bracketDepth) add(line string) bool {
+	for i := 0; i < len(line) && len(d.open) <= maxNesting; i++ {
+		c := line[i]
+		switch {
+		case c == ' ' || c == '\t':
+			continue
+		case (c == '#' || c == '/') && (i == 0 || line[i-1] <= ' ') && startsComment(line[i:]):
+			return len(d.open) > 0
+		case c == '"' || c == '\'' && strings.IndexByte(openers+",:'", d.last) >= 0:
+			end := closingQuote(line[i:])
+			if end < 0 {
+				return len(d.open) > 1 && line[0] <= ' ' // an indented line is inside a document, which is lost whole
+			}
+			i += end
+		case opensBracket(line[i:]):
+			d.open = append(d.open, c)
+		case strings.IndexByte(closers, c) >= 0 && len(d.open) > 0:
+			d.open = d.open[:len(d.open)-1]
+		}
+		d.last = c
+	}
+	return len(d.open) > 0 && len(d.open) <= maxNesting
+}
+
+// endsBefore reports whether line must be a new puzzle, so that the open value was cut short.
+func (d *bracketDepth) endsBefore(line string) bool {
+	if strings.HasPrefix(line, `{"`) && d.open[len(d.open)-1] == '{' {
+		return d.last != ':'
+	}
+	if strings.HasPrefix(line, "[[") && len(d.open) > 1 && d.open[0] == '[' && d.open[1] == '[' {
+		return true
+	}
+	return opensBracket(line) && strings.IndexByte(openers+",:", d.last) < 0 && (d.last != ']' || line[1:] != "" && line[1] == '[')
+}

@@ -1,0 +1,139 @@
+package puzzlefile
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/parlab/parlab/internal/textfile"
+)
+
+var colour = regexp.MustCompile(`^#[[:xdigit:]]{6}\b`)
+
+// startsComment reports whether text begins with # or //, other than in a
+// colour such as #ff8800, which may name a kind.
+func startsComment(text string) bool {
+	return strings.HasPrefix(text, "// ") || strings.HasPrefix(text, "#") && !colour.MatchString(text)
+}
+
+// uncomment cuts off a comment that is the whole line, or follows a space.
+func uncomment(line string) string {
+	if text := textfile.Trim(line); startsComment(text) || strings.HasPrefix(text, "//") {
+		return ""
+	}
+	for i := 1; i < len(line); i++ {
+		if line[i] == '#' && line[i-1] <= ' ' && startsComment(line[i:]) {
+			return line[:i]
+		}
+	}
+	return line
+}
+
+// isBlank reports whether a line has nothing but separators, as a spreadsheet's empty row has.
+func isBlank(line string) bool {
+	return strings.TrimFunc(line, func(r rune) bool { return textfile.IsSpace(r) || strings.ContainsRune(`,;"`, r) }) == ""
+}
+
+// isBorder reports whether a line is only the frame of a drawn grid: +---+---+.
+func isBorder(line string) bool {
+	isBox := func(r rune) bool { return r >= '─' && r <= '╿' }
+	drawn := func(r rune) bool { return isBox(r) || strings.ContainsRune("+-=|: ", r) }
+	return strings.TrimFunc(line, drawn) == "" && (strings.ContainsAny(line, "+=|") || strings.ContainsFunc(line, isBox))
+}
+
+// labelled matches a name before a puzzle: "Level 3: ", "board = ", "12. " or "12) ".
+var labelled = regexp.MustCompile(`^\s*(?:([^:=/\[({"]{1,80}?)\s*[:=] *|(\d+)[.)] +)`)
+
+func cutLabel(line string) (label, rest string) {
+	match := labelled.FindStringSubmatch(line)
+	if match == nil {
+		return "", line
+	}
+	return match[1] + match[2], line[len(match[0]):]
+}
+
+// groupsOf cuts a line into groups of cells. A slash always ends a group. A
+// semicolon or a bar does so if something else parts the cells between them.
+func groupsOf(line string) [][]string {
+	line = strings.ReplaceAll(line, "│", "|")
+	if text := textfile.Trim(line); len(text) > 2 && text[0] == '|' && text[len(text)-1] == '|' {
+		return [][]string{cellsOf(text[1:len(text)-1], "|")}
+	}
+	if strings.Contains(line, "/") {
+		return split(unwrap(strings.Trim(textfile.Trim(line), ",;")), "/")
+	}
+	for _, mark := range []string{";", "|"} {
+		if groups := split(line, mark); len(groups) > 1 && slices.ContainsFunc(groups, func(g []string) bool { return len(g) > 1 }) {
+			return groups
+		}
+	}
+	return [][]string{cellsOf(line, separatorOf(line))}
+}
+
+func split(line, mark string) (groups [][]string) {
+	for part := range strings.SplitSeq(line, mark) {
+		part = textfile.Trim(part)
+		groups = append(groups, cellsOf(part, separatorOf(part)))
+	}
+	return groups
+}
+
+// separatorOf returns the strongest mark that parts cells, or "" for spaces.
+func separatorOf(text string) string {
+	for _, mark := range []string{";", "|", ",", "，", "、", "\t"} {
+		if strings.Contains(text, mark) {
+			return mark
+		}
+	}
+	return ""
+}
+
+// cellsOf returns at least one cell. Only between spaces can none be empty.
+func cellsOf(text, separator string) []string {
+	cells := strings.FieldsFunc(text, textfile.IsSpace)
+	if separator != "" || len(cells) == 0 {
+		cells = strings.Split(text, cmp.Or(separator, ","))
+	}
+	for i, cell := range cells {
+		cells[i] = textfile.Unescape(unwrap(textfile.Trim(cell)))
+	}
+	return cells
+}
+
+// unwrap removes the quotes round a text, if there is no other quote in it.
+func unwrap(text string) string {
+	for _, pair := range [][2]string{{`"`, `"`}, {"'", "'"}, {"`", "`"}, {"“", "”"}} {
+		if inner, ok := strings.CutPrefix(text, pair[0]); ok {
+			if inner, ok = strings.CutSuffix(inner, pair[1]); ok && !strings.Contains(inner, pair[1]) {
+				return textfile.Trim(inner)
+			}
+		}
+	}
+	return text
+}
+
+// groupsIn returns the groups of a list of words, or of a list of such lists.
+func groupsIn(v value) (groups [][]string, ok bool) {
+	if cells, flat := wordsIn(v); flat {
+		return [][]string{cells}, true
+	}
+	for _, item := range v.items {
+		cells, flat := wordsIn(item)
+		if !flat {
+			return nil, false
+		}
+		groups = append(groups, cells)
+	}
+	return groups, v.kind == list
+}
+
+func wordsIn(v value) (cells []string, flat bool) {
+	for _, item := range v.items {
+		if item.kind != word {
+			return nil, false
+		}
+		cells = append(cells, textfile.Trim(item.text))
+	}
+	return cells, v.kind == list
+}

@@ -1,0 +1,74 @@
+package textfile
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/parlab/parlab/internal/bad"
+)
+
+// Escape returns a text cell for CSV that no spreadsheet takes for a formula:
+// a leading =, +, -, @, tab or return gets a ' before it. So does text that
+// would otherwise be taken for escaped, which makes Unescape an exact inverse.
+func Escape(text string) string {
+	if isFormula(text) {
+		return "'" + text
+	}
+	return text
+}
+
+// Unescape is the inverse of Escape.
+func Unescape(cell string) string {
+	if text, marked := strings.CutPrefix(cell, "'"); marked && isFormula(text) {
+		return text
+	}
+	return cell
+}
+
+func isFormula(text string) bool {
+	text = strings.TrimLeft(text, "'")
+	return text != "" && strings.IndexByte("=+-@\t\r", text[0]) >= 0
+}
+
+// Trim removes white space from both ends, with the invisible kinds that come
+// along when text is copied from a page.
+func Trim(text string) string { return strings.TrimFunc(text, IsSpace) }
+
+// IsSpace reports whether Trim would remove r.
+func IsSpace(r rune) bool {
+	return unicode.IsSpace(r) || r == '\u200B' || r == '\u200E' || r == '\u200F' || r == '\uFEFF'
+}
+
+// Fold returns the form in which column names are compared: "Two Stars " and
+// "two-stars" are both "two_stars".
+func Fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || IsSpace(r) {
+			return '_'
+		}
+		return unicode.ToLower(r)
+	}, Trim(name))
+}
+
+// Number reads a finite number as spreadsheets write it: "0.5", "0,5" or "50%".
+// It refuses "1,234", which is another number in another country.
+func Number(cell string) (float64, error) {
+	text, percent := strings.CutSuffix(strings.ReplaceAll(Trim(cell), "−", "-"), "%")
+	text = Trim(text)
+	if whole, part, ok := strings.Cut(text, ","); ok {
+		if len(part) == 3 && strings.Trim(whole, "+-0") != "" {
+			return 0, bad.Errorf("%s may hold a decimal comma or a thousands mark; write a decimal point, and no other mark", bad.Quote(cell))
+		}
+		text = whole + "." + part
+	}
+	value, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
+		return 0, bad.Errorf("%s is no number; write one such as 12 or 0.5", bad.Quote(cell))
+	}
+	if percent {
+		value /= 100
+	}
+	return value, nil
+}
