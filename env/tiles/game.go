@@ -22,9 +22,10 @@ var game = &env.Game{
 		return 10 * side * side * side
 	},
 
-	Solve: solve,
-	Hints: env.HintStyle{Source: env.FromRoute, Plays: true},
-	Tap:   tap,
+	Solve:   solve,
+	Prepare: prepare,
+	Hints:   env.HintStyle{Source: env.FromRoute, Plays: true},
+	Tap:     tap,
 
 	Score:    func(s env.State) int { return s.(*Board).manhattan() },
 	Scramble: scramble,

@@ -1,0 +1,113 @@
+package ida
+
+import "math/bits"
+
+// A conflictCursor estimates by Manhattan distance plus linear conflicts, which
+// need no tables. Tiles that stand in their own row cannot pass one another in
+// it. All but the longest run that is already in order must step out and back,
+// at two slides each, which Manhattan distance does not count. So too for columns.
+type conflictCursor struct {
+	tables *Tables
+	board  [maxCells]uint8
+	gap    uint8
+	sum    int
+}
+
+func newConflictCursor(t *Tables, board []uint8) *conflictCursor {
+	c := &conflictCursor{tables: t, sum: 2 * Conflicts(board, t.side)}
+	for cell, tile := range board {
+		if c.board[cell] = tile; tile == 0 {
+			c.gap = uint8(cell)
+		} else {
+			c.sum += c.distance(uint8(cell), tile-1)
+		}
+	}
+	return c
+}
+
+// places[side][cell] is the cell's row and column.
+var places = func() (p [maxSide + 1][maxCells][2]uint8) {
+	for side := 1; side <= maxSide; side++ {
+		for cell := range side * side {
+			p[side][cell] = [2]uint8{uint8(cell / side), uint8(cell % side)}
+		}
+	}
+	return p
+}()
+
+func (c *conflictCursor) distance(from, to uint8) int {
+	a, b := places[c.tables.side][from], places[c.tables.side][to]
+	rows, columns := int(a[0])-int(b[0]), int(a[1])-int(b[1])
+	return max(rows, -rows) + max(columns, -columns)
+}
+
+// Conflicts returns how many tiles must leave their own row, plus how many
+// their own column, for the rest to pass.
+func Conflicts(board []uint8, side int) (n int) {
+	for line := range uint8(side) {
+		n += lineConflicts(board, side, 0, line) + lineConflicts(board, side, 1, line)
+	}
+	return n
+}
+
+// lineConflicts counts them for one row (axis 0) or column (axis 1).
+func lineConflicts(board []uint8, side int, axis, line uint8) (n int) {
+	cell, step := int(line)*side, 1
+	if axis == 1 {
+		cell, step = int(line), side
+	}
+	var ends uint // of the rising runs, the lowest for each length, as in patience sorting
+	for range side {
+		if tile := board[cell]; tile != 0 && places[side][tile-1][axis] == line {
+			end := uint(1) << places[side][tile-1][axis^1]
+			above := ends &^ (end - 1)
+			ends = ends&^(above&-above) | end
+			n++
+		}
+		cell += step
+	}
+	return n - bits.OnesCount(ends)
+}
+
+func (c *conflictCursor) estimate() int { return c.sum }
+func (c *conflictCursor) open() uint16  { return c.tables.open[c.gap] }
+
+func (c *conflictCursor) clone() cursor {
+	twin := *c
+	return &twin
+}
+
+// slide recounts at most one line: the tile's own, if it enters or leaves it.
+func (c *conflictCursor) slide(slide uint8) {
+	side, from, to := c.tables.side, c.gap+c.tables.strides[slide], c.gap
+	tile, axis := c.board[from], slide>>1
+	own := places[side][tile-1][axis]
+	crosses := own == places[side][from][axis] || own == places[side][to][axis]
+	if crosses {
+		c.sum -= 2 * lineConflicts(c.board[:], side, axis, own)
+	}
+	c.board[to], c.board[from], c.gap = tile, 0, from
+	c.sum += c.distance(to, tile-1) - c.distance(from, tile-1)
+	if crosses {
+		c.sum += 2 * lineConflicts(c.board[:], side, axis, own)
+	}
+}
+
+func (c *conflictCursor) search(p *probe, at uint16, left int) bool {
+	if p.nodes >= p.pollAt && p.poll() {
+		return false
+	}
+	state, gap, sum := &p.automaton[at], c.gap, c.sum
+	for open := c.open() & state.allowed; open != 0; open &= open - 1 {
+		slide := uint8(bits.TrailingZeros16(open))
+		p.nodes++
+		c.slide(slide)
+		found := c.sum == 0 || c.sum < left && c.search(p, state.next[slide], left-1)
+		c.board[c.gap], c.board[gap], c.gap, c.sum = c.board[gap], 0, gap, sum
+		if found {
+			p.route = append(p.route, slide)
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,121 @@
+package ida
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/parlab/parlab/env/tiles/internal/pdb"
+)
+
+// The partitions by side. Compact patterns catch the most conflicts, and ones
+// that differ from their mirror images gain the most from the second look-up.
+var (
+	smallPartitions = map[int]pdb.Partition{
+		3: "aaa/abb/bb.",
+		4: "aabb/aabb/aabb/ccc.",
+		5: "aaabb/aabbb/ccddd/ccedd/ceee.",
+	}
+	largePartitions = map[int]pdb.Partition{
+		4: "aaaa/aaaa/bbbb/bbb.",
+		5: "aaabb/aaabb/ccdbb/ccddd/ccdd.",
+	}
+)
+
+const (
+	maxSide  = 8
+	maxCells = maxSide * maxSide
+)
+
+// Tables is all that searches on boards of one side share. It is read-only.
+type Tables struct {
+	side      int
+	automaton automaton
+	// open[gap] has a bit for each legal slide.
+	open    [maxCells]uint16
+	strides [4]uint8
+	// mirror flips cells about the diagonal through the gap's own cell.
+	mirror [maxCells]uint8
+	// patterns is empty for sides above five, which go by linear conflicts.
+	patterns []*pdb.Table
+	// parts[view][tile] is where a tile counts: in view 0 as itself, in view 1 as its mirror image.
+	parts [2][32]part
+}
+
+// A part is one pattern in one view.
+type part struct {
+	table *pdb.Table
+	slot  uint8 // in patternCursor.entries
+}
+
+// HasLarge reports whether boards of that side have a large tier.
+func HasLarge(side int) bool { return largePartitions[side] != "" }
+
+// opened holds the tables that this process has opened, by side and tier. Its
+// slots are channels rather than mutexes so that a wait can be cancelled.
+var opened = func() (slots [maxSide + 1][2]chan *Tables) {
+	for side := range slots {
+		for tier := range slots[side] {
+			slots[side][tier] = make(chan *Tables, 1)
+			slots[side][tier] <- nil
+		}
+	}
+	return slots
+}()
+
+// Open returns the tables for boards of that side, and builds what is not cached.
+func Open(ctx context.Context, side int, large bool) (t *Tables, err error) {
+	slot, partition, tier := opened[side][0], smallPartitions[side], "small"
+	if large && HasLarge(side) {
+		slot, partition, tier = opened[side][1], largePartitions[side], "large"
+	}
+	select {
+	case t = <-slot:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if t == nil {
+		t, err = newTables(ctx, side, partition, fmt.Sprintf("tiles-%dx%d-%s", side, side, tier))
+	}
+	slot <- t
+	return t, err
+}
+
+func newTables(ctx context.Context, side int, partition pdb.Partition, label string) (t *Tables, err error) {
+	t = &Tables{side: side}
+	for slide := range t.strides {
+		t.strides[slide] = uint8(stride(side, uint8(slide)))
+	}
+	for cell := range side * side {
+		row, column := cell/side, cell%side
+		t.mirror[cell] = uint8(column*side + row)
+		for slide, legal := range []bool{row < side-1, row > 0, column < side-1, column > 0} {
+			if legal {
+				t.open[cell] |= 1 << slide
+			}
+		}
+	}
+	if t.automaton, err = openAutomaton(ctx); err != nil {
+		return nil, err
+	}
+	if partition == "" {
+		return t, nil
+	}
+	if t.patterns, err = partition.Open(ctx, label); err != nil {
+		return nil, err
+	}
+	for i, table := range t.patterns {
+		for _, tile := range table.Pattern() {
+			t.parts[0][tile] = part{table, uint8(2 * i)}
+			t.parts[1][t.mirror[tile-1]+1] = part{table, uint8(2*i + 1)}
+		}
+	}
+	return t, nil
+}
+
+// Place readies a solvable board, given as its tiles in reading order.
+func (t *Tables) Place(board []uint8) Position {
+	if len(t.patterns) == 0 {
+		return Position{newConflictCursor(t, board), t.automaton}
+	}
+	return Position{newPatternCursor(t, board), t.automaton}
+}
