@@ -10,7 +10,10 @@ import (
 
 // A Band is the whole numbers from Low to High, both included. The zero value
 // stands for no band.
-type Band struct{ Low, High int }
+type Band struct {
+	Low  int `json:"low"`
+	High int `json:"high"`
+}
 
 // maxBand is the largest end of a band.
 const maxBand = 100_000

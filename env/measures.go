@@ -13,12 +13,12 @@ type Measures struct {
 // A Measure is one column of the puzzles table.
 type Measure struct {
 	// Name is in snake case and differs from every other game's measures.
-	Name  string
-	About string
+	Name  string `json:"name"`
+	About string `json:"about"`
 	// Whole tells that the values are integers.
-	Whole bool
+	Whole bool `json:"whole"`
 	// Costly tells that it needs much more than a solve: a whole state graph.
-	Costly bool
+	Costly bool `json:"costly"`
 }
 
 // Readings are one puzzle's measures.

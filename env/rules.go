@@ -5,17 +5,21 @@ import "github.com/parlab/parlab/internal/bad"
 // Rules are the options of an episode. The zero value allows plain moves only.
 type Rules struct {
 	// These turn actions on. Taps and Assist mean nothing in a game without them.
-	Taps, Undo, Restart, Hints, Assist bool
+	Taps    bool `json:"taps"`
+	Undo    bool `json:"undo"`
+	Restart bool `json:"restart"`
+	Hints   bool `json:"hints"`
+	Assist  bool `json:"assist"`
 	// MaxHints caps an episode's hints; zero is no cap.
-	MaxHints int
+	MaxHints int `json:"max_hints"`
 	// HintSource replaces the source of the game's own hint.
-	HintSource HintSource
+	HintSource HintSource `json:"hint_source"`
 	// MaxSteps truncates an episode after that many actions, legal or not. Zero
 	// takes the game's default, and NoStepLimit never truncates.
-	MaxSteps int
-	Reward   Reward
+	MaxSteps int    `json:"max_steps"`
+	Reward   Reward `json:"reward"`
 	// Tables is the tier that hints and generators search with.
-	Tables Tables
+	Tables Tables `json:"tables"`
 }
 
 // NoStepLimit as Rules.MaxSteps lets an episode go on for ever.

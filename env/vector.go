@@ -1,6 +1,10 @@
 package env
 
-import "github.com/parlab/parlab/internal/bad"
+import (
+	"slices"
+
+	"github.com/parlab/parlab/internal/bad"
+)
 
 // An Autoreset says when a [Vector] begins a copy's next episode. The modes are
 // Gymnasium's.
@@ -71,6 +75,22 @@ func NewVector(config Config, n int, mode Autoreset) (*Vector, error) {
 	}
 	v.Seed(0)
 	return v, nil
+}
+
+// Clone returns an independent copy, without Final.
+func (v *Vector) Clone() *Vector {
+	c := &Vector{mode: v.mode, obsSize: v.obsSize, actions: v.actions, Batch: Batch{
+		Observations: slices.Clone(v.Observations),
+		Masks:        slices.Clone(v.Masks),
+		Rewards:      slices.Clone(v.Rewards),
+		Legal:        slices.Clone(v.Legal),
+		Terminated:   slices.Clone(v.Terminated),
+		Truncated:    slices.Clone(v.Truncated),
+	}}
+	for _, e := range v.envs {
+		c.envs = append(c.envs, e.Clone())
+	}
+	return c
 }
 
 // Envs returns the copies. After changing one directly, call Refresh.

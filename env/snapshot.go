@@ -1,0 +1,74 @@
+package env
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/parlab/parlab/internal/bad"
+)
+
+const snapshotVersion = 1
+
+// A snapshot holds what play has changed in an Env. The position itself follows
+// from the episode's invariant.
+type snapshot struct {
+	Version  int
+	Game     string
+	Start    string
+	Solution Solution
+	Level    int
+	Stars    StarTimes
+	Kept     []Action
+	Counts   Counts
+	Advice   Advice
+	Over     bool
+	Source   []byte
+}
+
+// MarshalBinary saves the episode, with its undo history, and the place in the
+// stream of puzzles. It does not save the Config.
+func (e *Env) MarshalBinary() ([]byte, error) {
+	source, err := e.source.MarshalBinary()
+	if err != nil {
+		return nil, err
+	}
+	ep, p := &e.episode, e.episode.puzzle
+	return json.Marshal(snapshot{
+		Version: snapshotVersion, Game: e.game.Name,
+		Start: p.Start.String(), Solution: p.Solution, Level: p.Level, Stars: p.Stars,
+		Kept: ep.kept, Counts: ep.counts, Advice: ep.advice, Over: ep.over, Source: source,
+	})
+}
+
+// UnmarshalBinary restores what MarshalBinary saved, into an Env that was made
+// from the same Config. On error the Env is unchanged.
+func (e *Env) UnmarshalBinary(data []byte) error {
+	var s snapshot
+	if err := json.Unmarshal(data, &s); err != nil {
+		return bad.Errorf("the saved environment is damaged: %w", err)
+	}
+	if s.Version != snapshotVersion {
+		return bad.Errorf("the saved environment has format %d, and this parlab reads %d; upgrade parlab", s.Version, snapshotVersion)
+	}
+	if s.Game != e.game.Name || s.Counts.Assisted && !e.assists() {
+		return bad.Errorf("the saved environment has another game or other rules; restore it with its own options")
+	}
+	start, err := e.game.Parse(s.Start)
+	if err != nil {
+		return err
+	}
+	restored := e.Clone()
+	if err := restored.ResetTo(Puzzle{Game: e.game, Start: start, Solution: s.Solution, Level: s.Level, Stars: s.Stars}); err != nil {
+		return err
+	}
+	ep := &restored.episode
+	ep.kept, ep.counts, ep.advice, ep.over = append(ep.kept, s.Kept...), s.Counts, s.Advice, s.Over
+	if slices.Min(append(s.Kept, 0)) < 0 || ep.replay(ep.state, len(ep.kept)) != s.Counts.Moves {
+		return bad.Errorf("the saved environment is damaged: its moves do not replay")
+	}
+	if err := restored.source.UnmarshalBinary(s.Source); err != nil {
+		return bad.Errorf("the saved environment is damaged: %w", err)
+	}
+	e.episode, e.source = restored.episode, restored.source
+	return nil
+}
