@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/env/tidy/internal/search"
 	"github.com/parlab/parlab/internal/seed"
 )
 
@@ -14,7 +15,7 @@ const (
 	usualCapacity = 4
 	maxCapacity   = 8
 	maxKinds      = 30
-	maxShelves    = 32
+	maxShelves    = search.Width
 )
 
 // Move returns the move from one shelf to another, both counted from 0. It is

@@ -1,0 +1,107 @@
+package search
+
+import "github.com/parlab/parlab/internal/seed"
+
+// Whether a room can be solved depends only on its borders, the places where
+// one kind lies on another (Ito and others, "Sorting balls and water", 2022).
+// The borders fix which items are uncovered and how much room each kind has on
+// mixed shelves. A kind whose uncovered items fit there can give up its homes
+// by pouring them out, and any other kind needs just one. So what can be done
+// next is the same in all rooms with the same borders, mid-game ones included.
+// Each step of this search removes a border, and no set of borders is tried twice.
+
+// anyway looks for a route of any length, and spoils n. If it returns while the
+// search is not over, it has proved that there is none.
+func (s *searcher) anyway(n *node) {
+	// A rooted kind must hold a shelf anyhow, so keeping it costs nothing.
+	for sure := n.paired & n.rooted; sure != 0; sure = n.paired & n.rooted {
+		s.keep(n, sure.first())
+	}
+	if n.mixed == 0 {
+		s.arrive(n)
+		return
+	}
+	key := n.borders()
+	if s.table.bound(key) == never {
+		return
+	}
+	if s.tick(); s.over {
+		return
+	}
+	var child node
+	for _, kinds := range [...]set{n.homed & n.paired, n.paired &^ n.homed, s.kinds &^ n.paired &^ n.buried, n.buried &^ n.paired} {
+		for ; kinds != 0; kinds = kinds.rest() {
+			for sources := n.on[kinds.first()] & n.mixed; sources != 0; sources = sources.rest() {
+				if child = *n; s.strip(&child, sources.first()) {
+					if s.anyway(&child); s.over {
+						return
+					}
+				}
+			}
+		}
+	}
+	s.learn(key, never)
+}
+
+// borders hashes the mixed shelves without the sizes of their top groups.
+func (n *node) borders() (key uint64) {
+	for shelves := n.mixed; shelves != 0; shelves = shelves.rest() {
+		key += seed.Mix(seed.Mix(uint64(n.stacks[shelves.first()] | 7)))
+	}
+	return key
+}
+
+// strip moves the top group off a mixed shelf, and reports whether it could.
+func (s *searcher) strip(n *node, from uint) bool {
+	if homes := n.on[n.stacks[from].kind()] &^ n.mixed; homes != 0 {
+		s.join(n, from, homes.first())
+		return true
+	}
+	if s.spread(n, from) {
+		return true
+	}
+	if n.empty == 0 && !s.vacate(n) {
+		return false
+	}
+	s.open(n, from)
+	return true
+}
+
+// vacate empties a home, and reports whether any could be.
+func (s *searcher) vacate(n *node) bool {
+	candidates := n.homed & n.paired
+	for kinds := candidates; kinds != 0; kinds = kinds.rest() {
+		if homes := n.on[kinds.first()] &^ n.mixed; homes.rest() != 0 {
+			s.join(n, homes.rest().first(), homes.first())
+			return true
+		}
+	}
+	for kinds := candidates; kinds != 0; kinds = kinds.rest() {
+		if s.spread(n, (n.on[kinds.first()] &^ n.mixed).first()) {
+			return true
+		}
+	}
+	return false
+}
+
+// spread pours a shelf's top group onto the other tops of its kind, the roomiest
+// first. If they lack the room, it changes nothing and reports false.
+func (s *searcher) spread(n *node, from uint) bool {
+	for {
+		total, most, to := 0, 0, uint(0)
+		for targets := n.on[n.stacks[from].kind()] &^ only(from); targets != 0; targets = targets.rest() {
+			room := n.stacks[targets.first()].room()
+			if total += room; room > most {
+				most, to = room, targets.first()
+			}
+		}
+		switch items := s.items(n.stacks[from]); {
+		case items > total:
+			return false
+		case items <= most:
+			s.join(n, from, to)
+			return true
+		}
+		s.split(n, from, to)
+	}
+}

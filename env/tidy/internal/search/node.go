@@ -1,0 +1,196 @@
+package search
+
+import (
+	"math/bits"
+
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/seed"
+)
+
+// A stack is a shelf as its groups, one to a byte, with the top group in the
+// lowest. A byte holds the group's kind, and the room that is above the group.
+type stack uint64
+
+func group(kind uint, room int) stack { return stack(kind<<3) | stack(room) }
+
+func (s stack) kind() uint   { return uint(s>>3) % Width }
+func (s stack) room() int    { return int(s & 7) }
+func (s stack) below() stack { return s >> 8 }
+
+// A set has one bit for each shelf, or for each kind.
+type set uint32
+
+func only(i uint) set { return 1 << (i % Width) }
+
+func (s set) has(i uint) bool { return s&only(i) != 0 }
+func (s set) first() uint     { return uint(bits.TrailingZeros32(uint32(s))) % Width }
+func (s set) rest() set       { return s & (s - 1) }
+func (s set) size() int       { return bits.OnesCount32(uint32(s)) }
+
+// A node is a room, with what the search has promised about its kinds. A shelf
+// that holds one kind alone is a home of that kind; one with more is mixed.
+//
+// A kept kind has a home for good. It leaves the node along with that shelf, and
+// each of its groups is sent there as soon as it comes to the top.
+type node struct {
+	stacks [Width]stack
+	// on holds, for each kind, the shelves that have it on top.
+	on [Width]set
+	// slack is, for each kind, the room above its groups that lie on other
+	// kinds, buried or not, less its items in homes. No move raises it, and
+	// once it is negative the kind can never be without a home.
+	slack [Width]int8
+
+	empty, mixed set // of shelves
+
+	homed   set // kinds that have a home
+	buried  set // kinds at the bottom of a mixed shelf
+	paired  set // kinds on top of two shelves or more
+	rooted  set // kinds whose slack is negative
+	kept    set // kinds promised a home from now on
+	leaving set // kinds promised to be without a home at some time
+
+	moves int // the length of the route that leads here
+}
+
+// load makes the root node, and returns the number of groups in it.
+func (s *searcher) load(n *node, shelves []uint64) (groups int) {
+	s.bottoms = [Width]set{}
+	for i, items := range shelves {
+		shelf, bottom := uint(i), uint(items)%Width
+		if items == 0 {
+			n.empty |= only(shelf)
+			continue
+		}
+		var st stack
+		for room := s.capacity - 1; items != 0; room, items = room-1, items>>8 {
+			if kind := uint(items) % Width; kind != uint(items>>8)%Width {
+				if st != 0 {
+					n.slack[kind] += int8(room)
+				}
+				st = st<<8 | group(kind, room)
+				groups++
+			}
+		}
+		n.stacks[shelf%Width] = st
+		n.mixed |= only(shelf)
+		n.buried |= only(bottom)
+		s.bottoms[bottom] |= only(shelf)
+	}
+	for shelves := n.mixed; shelves != 0; shelves = shelves.rest() {
+		s.uncover(n, shelves.first(), n.stacks[shelves.first()])
+	}
+	return groups
+}
+
+// note adds a move to the route.
+func (s *searcher) note(n *node, from, to uint) {
+	s.route[n.moves%len(s.route)] = env.Action(from*Width + to)
+	n.moves++
+}
+
+// items returns the size of a stack's top group.
+func (s *searcher) items(st stack) int {
+	if st.below() == 0 {
+		return s.capacity - st.room()
+	}
+	return st.below().room() - st.room()
+}
+
+// join moves a whole group onto its own kind.
+func (s *searcher) join(n *node, from, to uint) {
+	n.stacks[to%Width] -= stack(s.items(n.stacks[from%Width]))
+	s.note(n, from, to)
+	s.lift(n, from)
+}
+
+// open moves the top group of a mixed shelf to an empty one.
+func (s *searcher) open(n *node, from uint) {
+	st, to := n.stacks[from%Width], n.empty.first()
+	n.stacks[to] = group(st.kind(), s.capacity-s.items(st))
+	n.empty &^= only(to)
+	n.on[st.kind()] |= only(to)
+	n.homed |= only(st.kind())
+	s.note(n, from, to)
+	s.lift(n, from)
+}
+
+// split fills a shelf with a part of a group.
+func (s *searcher) split(n *node, from, to uint) {
+	room := stack(n.stacks[to%Width].room())
+	n.stacks[to%Width] -= room
+	n.stacks[from%Width] += room
+	s.note(n, from, to)
+}
+
+// lift takes a shelf's top group away.
+func (s *searcher) lift(n *node, from uint) {
+	st := n.stacks[from%Width]
+	kind := st.kind()
+	n.on[kind] &^= only(from)
+	if n.on[kind].rest() == 0 {
+		n.paired &^= only(kind)
+	}
+	if st.below() != 0 {
+		n.tighten(kind, st.below().room())
+	} else if n.on[kind]&^n.mixed == 0 {
+		n.homed &^= only(kind)
+		n.leaving &^= only(kind)
+	}
+	s.uncover(n, from, st.below())
+}
+
+// keep gives a kind its first home for good, and sends its other tops there.
+func (s *searcher) keep(n *node, kind uint) {
+	tops := n.on[kind%Width]
+	home := (tops &^ n.mixed).first()
+	s.homes[kind%Width] = uint8(home)
+	n.stacks[home], n.on[kind%Width] = 0, 0
+	n.kept |= only(kind)
+	n.paired &^= only(kind)
+	for tops &^= only(home); tops != 0; tops = tops.rest() {
+		s.uncover(n, tops.first(), n.stacks[tops.first()])
+	}
+}
+
+// uncover leaves st on a shelf, less the groups of kept kinds at its top.
+func (s *searcher) uncover(n *node, shelf uint, st stack) {
+	for ; n.kept.has(st.kind()); st = st.below() {
+		s.note(n, shelf, uint(s.homes[st.kind()]))
+	}
+	n.stacks[shelf%Width] = st
+	if st == 0 {
+		n.mixed &^= only(shelf)
+		n.empty |= only(shelf)
+		return
+	}
+	kind := st.kind()
+	if n.on[kind] != 0 {
+		n.paired |= only(kind)
+	}
+	n.on[kind] |= only(shelf)
+	if st.below() == 0 {
+		n.mixed &^= only(shelf)
+		n.homed |= only(kind)
+		n.tighten(kind, s.capacity-st.room())
+		if s.bottoms[kind]&n.mixed == 0 {
+			n.buried &^= only(kind)
+		}
+	}
+}
+
+func (n *node) tighten(kind uint, by int) {
+	n.slack[kind%Width] -= int8(by)
+	if n.slack[kind%Width] < 0 {
+		n.rooted |= only(kind)
+	}
+}
+
+// key hashes the node, whatever the order of its shelves.
+func (s *searcher) key(n *node) uint64 {
+	key := seed.Mix(^(uint64(n.kept)<<Width | uint64(n.leaving)))
+	for _, st := range n.stacks[:s.shelves] {
+		key += seed.Mix(uint64(st))
+	}
+	return key
+}

@@ -1,0 +1,204 @@
+// Package search finds shortest routes through Tidy rooms, fresh or mid-game,
+// and proves the unsolvable ones so.
+//
+// It has two searches over one packed form. One deepens on the moves that are
+// not joins, and its first route is a shortest one. The other ignores length,
+// and settles quickly whether there is a route at all. Nothing is pruned
+// without an argument that some shortest route survives. Rooms are told apart
+// by 64-bit hashes.
+//
+// No search depends on an earlier one: the same room and node budget give the
+// same route and effort.
+package search
+
+import (
+	"context"
+	"math"
+	"sync"
+	"time"
+
+	"github.com/parlab/parlab/env"
+)
+
+// Width is the most shelves in a room. A move is from·Width + to.
+const Width = 32
+
+// A Room is what is solved. Each shelf holds one kind, from 1 to Kinds, in each
+// byte, with the bottom item in the lowest. Kinds is under Width.
+type Room struct {
+	Shelves         []uint64
+	Kinds, Capacity int
+}
+
+// The nodes that the early stages of Solve may each take.
+const (
+	glance = 400
+	effort = 50_000
+)
+
+// A searcher holds the memory of one search at a time.
+type searcher struct {
+	shelves, capacity int
+	kinds             set
+	bottoms           [Width]set   // for each kind, the shelves that stood on it at the root
+	homes             [Width]uint8 // of the kinds that are kept on the current path
+	root              node
+	joins             int // in every route
+	lower             int // no route has fewer extras
+	best              []env.Action
+	table             table
+
+	ctx            context.Context
+	deadline       time.Time
+	nodes, budget  int64
+	pause, stageTo int64 // the counts of nodes at which to look up, and to end the stage
+	over           bool  // this descent must unwind: it found a route, or ran out
+	spent          bool  // the whole search must end
+
+	// route holds the current path. Stripping a shelf takes at most 14 moves.
+	route [4096]env.Action
+}
+
+var searchers = sync.Pool{New: func() any { return new(searcher) }}
+
+// Solve searches the room within the limits. Goroutines may call it at once.
+func Solve(ctx context.Context, room Room, limits env.Search) (env.Solution, error) {
+	if err := ctx.Err(); err != nil {
+		return env.Solution{}, err
+	}
+	s := searchers.Get().(*searcher)
+	s.begin(ctx, room, limits)
+	s.run(limits)
+	solution := s.solution()
+	var err error
+	if s.spent {
+		err = ctx.Err()
+	}
+	s.ctx, s.best, s.table.slots = nil, nil, nil
+	searchers.Put(s)
+	return solution, err
+}
+
+func (s *searcher) begin(ctx context.Context, room Room, limits env.Search) {
+	s.shelves, s.capacity, s.kinds = len(room.Shelves), room.Capacity, (1<<room.Kinds-1)<<1
+	s.root = node{}
+	s.joins = s.load(&s.root, room.Shelves) - room.Kinds
+	s.lower = s.owed(&s.root)
+	s.table.reset()
+	s.ctx, s.deadline, s.nodes, s.budget, s.spent = ctx, time.Time{}, 0, math.MaxInt64/2, false
+	if limits.Nodes > 0 {
+		s.budget = min(s.budget, limits.Nodes)
+	}
+	if limits.Time > 0 {
+		s.deadline = time.Now().Add(limits.Time)
+	}
+}
+
+// run goes through the stages, each of which does nothing once the room is
+// settled. A glance settles most rooms. A hard one gets a route before the long
+// proof begins, so that it has one when the budget ends.
+func (s *searcher) run(limits env.Search) {
+	if s.prove(min(glance, s.budget/2)); s.settled() {
+		return
+	}
+	s.decide()
+	s.prove(effort)
+	s.shorten(effort)
+	switch {
+	case !limits.Bounded:
+		s.prove(s.budget)
+	case limits.Nodes > 0 || limits.Time > 0:
+		s.shorten(s.budget)
+	}
+}
+
+// prove raises the lower bound until a route meets it.
+func (s *searcher) prove(nodes int64) {
+	for s.stage(nodes); s.goesOn(); {
+		n := s.root
+		if bound := s.descend(&n, s.lower); !s.over {
+			s.lower = bound
+		}
+	}
+}
+
+// decide finds some route, or proves that there is none.
+func (s *searcher) decide() {
+	if s.stage(s.budget); s.goesOn() {
+		n := s.root
+		if s.anyway(&n); !s.over {
+			s.lower = never
+		}
+	}
+}
+
+// shorten looks for ever shorter routes than the best.
+func (s *searcher) shorten(nodes int64) {
+	for s.stage(nodes); s.goesOn(); {
+		n, extras := s.root, len(s.best)-s.joins
+		if s.descend(&n, extras-1); !s.over {
+			s.lower = extras
+		}
+	}
+}
+
+func (s *searcher) stage(nodes int64) { s.pause, s.stageTo = s.nodes, min(s.nodes+nodes, s.budget) }
+
+// goesOn readies the next descent, if the stage has need and means for one.
+func (s *searcher) goesOn() bool {
+	s.over = false
+	return !s.settled() && !s.spent && s.nodes < s.stageTo
+}
+
+func (s *searcher) settled() bool {
+	return s.lower >= never || s.best != nil && len(s.best) == s.joins+s.lower
+}
+
+// tick counts a node, unless the descent must end instead.
+func (s *searcher) tick() {
+	if s.nodes == s.pause {
+		s.lookUp()
+		return
+	}
+	s.nodes++
+}
+
+func (s *searcher) lookUp() {
+	const interval = 1024
+	if s.nodes > 0 && (s.ctx.Err() != nil || !s.deadline.IsZero() && time.Now().After(s.deadline)) {
+		s.spent = true
+	}
+	if s.over = s.spent || s.nodes == s.stageTo; !s.over {
+		s.pause = min(s.nodes+interval, s.stageTo)
+		s.nodes++
+	}
+}
+
+// learn records a node's lower bound, and ends the search if memory is full.
+func (s *searcher) learn(key uint64, bound int) {
+	if s.table.store(key, min(bound, never)); s.table.facts == maxFacts {
+		s.spent, s.over = true, true
+	}
+}
+
+// arrive takes the route to a node with no mixed shelf, once its homes are merged.
+func (s *searcher) arrive(n *node) {
+	for n.paired != 0 {
+		s.keep(n, n.paired.first())
+	}
+	s.best = append(make([]env.Action, 0, n.moves), s.route[:n.moves]...)
+	s.over = true
+}
+
+func (s *searcher) solution() env.Solution {
+	solution := env.Solution{Status: env.Unknown, Route: s.best, LowerBound: s.joins + s.lower, Effort: s.nodes}
+	switch {
+	case s.lower >= never:
+		solution.Status, solution.LowerBound = env.Unsolvable, 0
+	case s.settled():
+		solution.Status = env.Optimal
+	case s.best != nil:
+		solution.Status = env.Bounded
+	}
+	return solution
+}
