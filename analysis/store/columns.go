@@ -30,8 +30,8 @@ func (m *Manifest) puzzleColumns() []table.Column[Puzzle] {
 		optional("route", "Moves that solve the puzzle; null if none is known.", func(p *Puzzle) *Optional[string] { return &p.Route }),
 		optional("length", "The number of moves in the route; null without one.", func(p *Puzzle) *Optional[int] { return &p.Length }),
 		table.NonZero("error", "Why the puzzle is invalid; else null.", func(p *Puzzle) *string { return &p.Error }),
-		table.NonZero("two_star_seconds", "The most seconds that earn two stars; null without stars.", func(p *Puzzle) *float64 { return &p.Stars.Two }),
-		table.NonZero("three_star_seconds", "The most seconds that earn three stars; null without stars.", func(p *Puzzle) *float64 { return &p.Stars.Three }),
+		table.NonZero("two_stars", "The most seconds that earn two stars; null without stars.", func(p *Puzzle) *float64 { return &p.Stars.Two }),
+		table.NonZero("three_stars", "The most seconds that earn three stars; null without stars.", func(p *Puzzle) *float64 { return &p.Stars.Three }),
 	}
 	for i := range m.Measures {
 		if m.Measures[i].Whole {

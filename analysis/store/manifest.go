@@ -19,11 +19,16 @@ const manifestFile = "manifest.json"
 type Manifest struct {
 	// Program is the version of parlab that made the run.
 	Program string `json:"program_version"`
-	// Identity is equal for runs whose parts may be joined.
+	// Identity is equal for runs that give the same tables.
 	Identity string `json:"identity"`
 	// Spec is the full spec, as TOML.
 	Spec string `json:"spec"`
 	Seed uint64 `json:"seed"`
+	// Inputs holds the SHA-256 of each file that the spec names.
+	Inputs map[string]string `json:"inputs,omitempty"`
+	// Shard, from 1, and Shards are set in a folder that holds one share of a run.
+	Shard  int `json:"shard,omitempty"`
+	Shards int `json:"shards,omitempty"`
 	// HasSteps tells that there is a steps table, and HasLabels that it has labels.
 	HasSteps  bool `json:"steps"`
 	HasLabels bool `json:"labels"`

@@ -2,7 +2,7 @@
 // episodes and steps as plain Go rows.
 //
 // Everything streams, in memory that does not grow with the run. A table's
-// bytes depend on its rows alone, never on the parts that they arrived in. No
+// bytes depend on its rows alone, however they arrived. No
 // file is parsed before its checksum has matched.
 //
 // Rows are in one order, so tables can be joined as they are read: puzzles by
@@ -46,6 +46,18 @@ func Open(dir string) (*Run, error) {
 		return nil, bad.Errorf("the run in %s is not finished; give its run command again, or join its shards with parlab merge", dir)
 	}
 	return &Run{Dir: dir, Manifest: *m}, nil
+}
+
+// Verify checks every table against the manifest.
+func (r *Run) Verify(ctx context.Context) error {
+	for _, name := range []string{puzzles, episodes, steps} {
+		if digest, stored := r.Tables[name]; stored {
+			if err := table.Verify(ctx, tablePath(r.Dir, name), table.Digest(digest)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // Puzzles reads the puzzles table.

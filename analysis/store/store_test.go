@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"math"
@@ -44,25 +45,16 @@ func rows(i int) (store.Puzzle, store.Episode, store.Step) {
 	return p, e, s
 }
 
-// write stores a run whose parts end at the given rows.
-func write(t testing.TB, dir string, ends ...int) *store.Run {
+func write(t testing.TB, dir string, count, batchRows int) *store.Run {
 	t.Helper()
-	m, next := manifest(), 0
-	var parts []*store.Part
-	for n, end := range ends {
-		part, err := m.WritePart(dir, strconv.Itoa(n), func(w *store.Writer) error {
-			for ; next < end; next++ {
-				p, e, s := rows(next)
-				must(t, w.Puzzle(&p))
-				must(t, w.Episode(&e))
-				must(t, w.Step(&s))
-			}
-			return nil
-		})
-		must(t, err)
-		parts = append(parts, part)
-	}
-	must(t, m.Merge(t.Context(), dir, parts))
+	m := manifest()
+	must(t, m.WriteTables(dir, batchRows, func(w *store.Writer) error {
+		for i := range count {
+			p, e, s := rows(i)
+			must(t, errors.Join(w.Puzzle(&p), w.Episode(&e), w.Step(&s)))
+		}
+		return nil
+	}))
 	must(t, m.Write(dir))
 	run, err := store.Open(dir)
 	must(t, err)
@@ -102,13 +94,30 @@ func checkRun(t *testing.T, run *store.Run, count int) {
 	}
 }
 
-func TestRowsSurviveAndBytesIgnoreTheParts(t *testing.T) {
-	const count = 17_001 // more than one batch
-	whole, cut := write(t, t.TempDir(), count), write(t, t.TempDir(), 0, 1, 4, 4, 16_385, count)
-	checkRun(t, cut, count)
-	if !reflect.DeepEqual(whole.Tables, cut.Tables) {
-		t.Errorf("one part gives %v, and six give %v", whole.Tables, cut.Tables)
+func TestRowsSurvive(t *testing.T) {
+	for _, count := range []int{0, 1, 19, 20, 21, 101} {
+		checkRun(t, write(t, t.TempDir(), count, 20), count)
 	}
 }
 
-func TestEmptyTables(t *testing.T) { checkRun(t, write(t, t.TempDir(), 0), 0) }
+func TestCopyingRowsGivesTheSameBytes(t *testing.T) {
+	const count = 16_400 // more than one batch
+	direct, small := write(t, t.TempDir(), count, 0), write(t, t.TempDir(), count, 999)
+	copied := manifest()
+	must(t, copied.WriteTables(t.TempDir(), 0, func(w *store.Writer) error {
+		copyRows(t, small.Steps(t.Context()), w.Step)
+		copyRows(t, small.Episodes(t.Context()), w.Episode)
+		copyRows(t, small.Puzzles(t.Context()), w.Puzzle)
+		return nil
+	}))
+	if !reflect.DeepEqual(direct.Tables, copied.Tables) {
+		t.Errorf("the rows give %v, and their copies %v", direct.Tables, copied.Tables)
+	}
+}
+
+func copyRows[R any](t *testing.T, from iter.Seq2[*R, error], add func(*R) error) {
+	for row, err := range from {
+		must(t, err)
+		must(t, add(row))
+	}
+}

@@ -20,6 +20,7 @@ type Column[R any] struct {
 	kind      arrow.DataType
 	nullable  bool
 	newBuffer func() buffer[R]
+	cell      func(*R) (value any, valid bool)
 	load      func(from arrow.Array, rows []R)
 }
 
@@ -58,6 +59,7 @@ func Number[R any](name, about string, field func(*R) *float64) Column[R] {
 // Cell returns a column that may be null. A null is set as the zero value.
 func Cell[R any, T Value](name, about string, get func(*R) (T, bool), set func(r *R, value T, valid bool)) Column[R] {
 	c := Column[R]{Name: name, About: about, nullable: true}
+	c.cell = func(r *R) (any, bool) { return get(r) }
 	switch get := any(get).(type) {
 	case func(*R) (string, bool):
 		c.kind = arrow.BinaryTypes.String

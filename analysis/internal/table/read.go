@@ -56,20 +56,37 @@ func open(ctx context.Context, path string, want Digest) (*os.File, error) {
 	return nil, err
 }
 
+// SchemaOf verifies the file and returns its schema.
+func SchemaOf(ctx context.Context, path string, want Digest) (*arrow.Schema, error) {
+	file, reader, err := parse(ctx, path, want)
+	if err != nil {
+		return nil, err
+	}
+	return reader.Schema(), file.Close()
+}
+
+func parse(ctx context.Context, path string, want Digest) (*os.File, *ipc.FileReader, error) {
+	file, err := open(ctx, path, want)
+	if err != nil {
+		return nil, nil, err
+	}
+	reader, err := ipc.NewFileReader(file)
+	if err != nil {
+		_ = file.Close() // it was only read
+		return nil, nil, Damaged(path, err.Error())
+	}
+	return file, reader, nil
+}
+
 // Batches verifies the file and yields its batches. An error is the last item.
 func Batches(ctx context.Context, path string, want Digest) iter.Seq2[arrow.Record, error] {
 	return func(yield func(arrow.Record, error) bool) {
-		file, err := open(ctx, path, want)
+		file, reader, err := parse(ctx, path, want)
 		if err != nil {
 			yield(nil, err)
 			return
 		}
 		defer func() { _ = file.Close() }()
-		reader, err := ipc.NewFileReader(file)
-		if err != nil {
-			yield(nil, Damaged(path, err.Error()))
-			return
-		}
 		for i := range reader.NumRecords() {
 			batch, err := reader.RecordAt(i)
 			if err != nil {

@@ -15,9 +15,6 @@ import (
 	"github.com/parlab/parlab/internal/wholefile"
 )
 
-// BatchRows is the number of rows in every batch of a file but the last.
-const BatchRows = 1 << 14
-
 // A Digest vouches for one file.
 type Digest struct {
 	Rows   int64  `json:"rows"`
@@ -27,6 +24,9 @@ type Digest struct {
 
 // A Writer appends rows to a file.
 type Writer[R any] struct {
+	// BatchRows is the size of every batch but the last. Set it before the first row.
+	BatchRows int
+
 	file    *ipc.FileWriter
 	schema  *arrow.Schema
 	buffers []buffer[R]
@@ -39,7 +39,7 @@ type Writer[R any] struct {
 func Write[R any](path string, columns []Column[R], fill func(*Writer[R]) error) (digest Digest, err error) {
 	err = wholefile.Write(path, func(dst io.Writer) (err error) {
 		out := &meter{dst: dst, hash: sha256.New()}
-		w := &Writer[R]{schema: Schema(columns), valid: make([]bitmap, len(columns))}
+		w := &Writer[R]{BatchRows: 1 << 14, schema: Schema(columns), valid: make([]bitmap, len(columns))}
 		for _, c := range columns {
 			w.buffers = append(w.buffers, c.newBuffer())
 		}
@@ -76,7 +76,7 @@ func (w *Writer[R]) Add(row *R) error {
 		w.valid[i].add(b.add(row))
 	}
 	w.rows++
-	if w.pending++; w.pending < BatchRows {
+	if w.pending++; w.pending < w.BatchRows {
 		return nil
 	}
 	return w.flush()
