@@ -1,0 +1,155 @@
+package chart
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+)
+
+// warp maps a value to its distance along the axis, in the scale's own units.
+func (s Scale) warp(v float64) float64 {
+	switch s {
+	case Log:
+		return math.Log10(v)
+	case Asinh:
+		return math.Asinh(v)
+	}
+	return v
+}
+
+func (s Scale) shows(v float64) bool {
+	w := s.warp(v)
+	return !math.IsNaN(w) && !math.IsInf(w, 0)
+}
+
+// extent returns the warped range that covers the values, with a margin.
+func (a Axis) extent(values []float64) (low, high float64) {
+	if len(a.Names) > 0 {
+		return -0.5, float64(len(a.Names)) - 0.5
+	}
+	low, high = math.Inf(1), math.Inf(-1)
+	for _, v := range slices.Concat(values, a.Cover) {
+		if a.Scale.shows(v) {
+			low, high = min(low, a.Scale.warp(v)), max(high, a.Scale.warp(v))
+		}
+	}
+	switch {
+	case low > high:
+		low, high = 0, 1
+	case low == 0 && high == 0:
+		high = 1
+	case high-low <= 1e-9*math.Abs(high):
+		reach := max(1, math.Abs(high)/10)
+		low, high = low-reach, high+reach
+	}
+	margin := 0.05 * (high - low)
+	return low - margin, high + margin
+}
+
+// ticks returns the densest round ticks, in warped units, that stand at least
+// room(label) apart on an axis of that length.
+func (a Axis) ticks(low, high float64, length vg.Length, room func(label string) vg.Length) []plot.Tick {
+	var ticks []plot.Tick
+	for _, values := range a.tickChoices(low, high) {
+		ticks = ticks[:0]
+		crowded := false
+		for _, v := range values {
+			tick := plot.Tick{Value: a.Scale.warp(v), Label: a.format(v)}
+			if tick.Value < low || tick.Value > high {
+				continue
+			}
+			if n := len(ticks); n > 0 {
+				apart := length * vg.Length((tick.Value-ticks[n-1].Value)/(high-low))
+				crowded = crowded || 2*apart < room(tick.Label)+room(ticks[n-1].Label)
+			}
+			ticks = append(ticks, tick)
+		}
+		if !crowded {
+			break
+		}
+	}
+	return ticks
+}
+
+// tickChoices returns ascending sequences of round values, the densest first.
+func (a Axis) tickChoices(low, high float64) (choices [][]float64) {
+	if a.Scale == Log || a.Scale == Asinh && high-low > 1.6 {
+		for _, multiples := range [][]float64{{1, 2, 5}, {1, 3}} {
+			choices = append(choices, a.decades(multiples, 1))
+		}
+		for stride := 1; stride <= 4; stride++ {
+			choices = append(choices, a.decades([]float64{1}, stride))
+		}
+		if a.Scale == Asinh || high-low > 0.8 {
+			return choices
+		}
+		low, high = math.Pow(10, low), math.Pow(10, high)
+	} else if a.Scale == Asinh {
+		low, high = math.Sinh(low), math.Sinh(high)
+	}
+	choices = nil
+	const mostTicks = 12
+	unit := math.Pow(10, math.Floor(math.Log10((high-low)/mostTicks)))
+	for _, multiple := range []float64{1, 2, 2.5, 5, 10, 20, 25, 50, 100, 200} {
+		step := unit * multiple
+		quarter := multiple == 2.5 || multiple == 25
+		if (high-low)/step > mostTicks || (a.Whole || len(a.Names) > 0) && step < 1 || quarter && a.Scale != Percent {
+			continue
+		}
+		var values []float64
+		for n := math.Ceil(low / step); n*step <= high; n++ {
+			values = append(values, n*step)
+		}
+		choices = append(choices, values)
+	}
+	if len(choices) == 0 {
+		return [][]float64{{math.Round((low + high) / 2)}}
+	}
+	return choices
+}
+
+// decades returns the multiples of every stride-th power of ten that the scale can show.
+func (a Axis) decades(multiples []float64, stride int) (values []float64) {
+	first := -12
+	if a.Scale == Asinh {
+		first = stride - 1
+	}
+	for power := first; power <= 18; power += stride {
+		for _, m := range multiples {
+			values = append(values, m*math.Pow10(power))
+		}
+	}
+	if a.Scale == Log {
+		return values
+	}
+	both := append([]float64{0}, values...)
+	for _, v := range values {
+		both = append(both, -v)
+	}
+	slices.Sort(both)
+	return both
+}
+
+func (a Axis) format(v float64) string {
+	suffix := ""
+	switch size := math.Abs(v); {
+	case len(a.Names) > 0:
+		return a.Names[min(max(int(math.Round(v)), 0), len(a.Names)-1)]
+	case size == 0:
+		v = 0 // not minus zero
+	case size >= 1e9:
+		v, suffix = v/1e9, "G"
+	case size >= 1e6:
+		v, suffix = v/1e6, "M"
+	case size >= 1e4, size >= 1e3 && a.Scale >= Log:
+		v, suffix = v/1e3, "k"
+	}
+	if a.Scale == Percent {
+		v, suffix = 100*v, "%"
+	}
+	return strings.Replace(strconv.FormatFloat(v, 'g', 8, 64), "-", "−", 1) + suffix
+}

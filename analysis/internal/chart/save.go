@@ -1,0 +1,71 @@
+package chart
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/parlab/parlab/internal/wholefile"
+)
+
+// A figure is as wide as a paper's page, or else a phone's screen.
+const (
+	PageWidth  = 7.2 * vg.Inch
+	PhoneWidth = 3.6 * vg.Inch
+
+	dotsPerInch = 200
+)
+
+// SVG returns the figure at one of the widths. On a phone it has one column.
+func (f *Figure) SVG(width vg.Length) []byte {
+	columns := max(f.Columns, 1)
+	if width < PageWidth {
+		columns = 1
+	}
+	s := f.layOut(width, columns, false)
+	canvas := vgsvg.New(s.size())
+	s.paint(canvas)
+	var svg bytes.Buffer
+	_, _ = canvas.WriteTo(&svg) // a buffer takes everything
+	// Arial and Helvetica have the widths that the text was measured with.
+	return bytes.ReplaceAll(svg.Bytes(),
+		[]byte("font-family:Liberation Sans;font-variant:normal;"),
+		[]byte("font-family:Liberation Sans,Arial,Helvetica,sans-serif;"))
+}
+
+func (f *Figure) writePNG(w io.Writer) error {
+	s := f.layOut(PageWidth, max(f.Columns, 1), true)
+	canvas := vgimg.NewWith(vgimg.UseWH(s.size()), vgimg.UseDPI(dotsPerInch))
+	s.paint(canvas)
+	_, err := vgimg.PngCanvas{Canvas: canvas}.WriteTo(w)
+	return err
+}
+
+// Save writes each figure into dir, which it makes, as NAME.png and NAME.svg.
+func Save(ctx context.Context, dir string, figures ...*Figure) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	var group errgroup.Group
+	group.SetLimit(min(runtime.GOMAXPROCS(0), 4)) // each holds a large image
+	for _, f := range figures {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if err := wholefile.Write(filepath.Join(dir, f.Name+".png"), f.writePNG); err != nil {
+				return err
+			}
+			return wholefile.WriteBytes(filepath.Join(dir, f.Name+".svg"), f.SVG(PageWidth))
+		})
+	}
+	return group.Wait()
+}

@@ -1,0 +1,126 @@
+package stats
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/parlab/parlab/internal/seed"
+)
+
+// The bootstrap resamples puzzles, each with all its episodes. Up to MaxBlocks,
+// every puzzle is a block of its own. More puzzles are dealt at random into that
+// many blocks, which are then still independent, so that neither memory nor time
+// grows with the run.
+const (
+	MaxBlocks = 1000
+	Resamples = 1000
+)
+
+// Block returns the block of a sample's i-th puzzle, from 0.
+func Block(i int) int {
+	if i < MaxBlocks {
+		return i
+	}
+	return int(seed.Mix(uint64(i)) % MaxBlocks)
+}
+
+// Sums holds the two sides of a ratio, block by block. A mean is the ratio of
+// values to their number. The zero value is empty.
+type Sums struct{ above, below []float64 }
+
+// Add adds to both sides of the ratio.
+func (s *Sums) Add(block int, above, below float64) {
+	s.above, s.below = reach(s.above, block), reach(s.below, block)
+	s.above[block] += above
+	s.below[block] += below
+}
+
+// Total returns both sides, over all blocks.
+func (s *Sums) Total() (above, below float64) { return floats.Sum(s.above), floats.Sum(s.below) }
+
+// reach returns values, padded with zeros to hold index i.
+func reach(values []float64, i int) []float64 {
+	if i < len(values) {
+		return values
+	}
+	return append(values, make([]float64, i+1-len(values))...)
+}
+
+// weigh returns the sum of the values under the weights, which may be more.
+func weigh(values, weights []float64) float64 { return floats.Dot(values, weights[:len(values)]) }
+
+// A Bootstrap holds how often each block is drawn in each resample.
+type Bootstrap struct{ blocks [][]float64 }
+
+// NewBootstrap returns the resamples of that many puzzles.
+func NewBootstrap(puzzles int) Bootstrap {
+	return Bootstrap{draw("puzzles", min(puzzles, MaxBlocks))}
+}
+
+// draw returns how often each of n things is taken: first once each, which is
+// the sample itself, and then in each resample.
+func draw(stream string, n int) [][]float64 {
+	counts := make([][]float64, 1+Resamples)
+	counts[0] = slices.Repeat([]float64{1}, n)
+	rng := seed.Seed(0).Name(stream).Index(n).Rand()
+	for r := 1; r <= Resamples; r++ {
+		if counts[r] = counts[0]; n > 1 {
+			counts[r] = make([]float64, n)
+			for range n {
+				counts[r][rng.IntN(n)]++
+			}
+		}
+	}
+	return counts
+}
+
+// Replicates are a statistic of the sample, and then of each resample.
+type Replicates []float64
+
+// Mean returns the ratio of all the sums. The members of a group each bring
+// their own, and are resampled too.
+func (b Bootstrap) Mean(members ...*Sums) Replicates { return b.Crossed([][]*Sums{members}) }
+
+// Crossed is Mean for a comparison of two groups, where pairs[i][j] belongs to
+// member i of one and member j of the other. Each group is resampled by itself.
+func (b Bootstrap) Crossed(pairs [][]*Sums) Replicates {
+	rivals, members := draw("rivals", len(pairs)), draw("members", len(pairs[0]))
+	ratios := make(Replicates, len(b.blocks))
+	for r, blocks := range b.blocks {
+		var above, below float64
+		for i, row := range pairs {
+			for j, sums := range row {
+				if times := rivals[r][i] * members[r][j]; times > 0 {
+					above += times * weigh(sums.above, blocks)
+					below += times * weigh(sums.below, blocks)
+				}
+			}
+		}
+		ratios[r] = above / below
+	}
+	return ratios
+}
+
+// Less returns the difference from a statistic of other, independent puzzles.
+func (r Replicates) Less(other Replicates) Replicates {
+	difference := Replicates{r[0] - other[0]}
+	for i := 1; i < len(r); i++ {
+		// Samples of one size share their draws, so meet another resample than our own.
+		difference = append(difference, r[i]-other[1+i%Resamples])
+	}
+	return difference
+}
+
+// Estimate returns the statistic with its percentile interval, over the
+// resamples in which it is defined.
+func (r Replicates) Estimate() Estimate {
+	defined := slices.DeleteFunc(slices.Clone(r[1:]), math.IsNaN)
+	if len(defined) == 0 {
+		return Bare(r[0])
+	}
+	slices.Sort(defined)
+	return Estimate{r[0], stat.Quantile(tail, stat.Empirical, defined, nil), stat.Quantile(1-tail, stat.Empirical, defined, nil)}
+}
