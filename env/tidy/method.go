@@ -1,5 +1,134 @@
 package tidy
 
-import "github.com/parlab/parlab/env"
+import (
+	"math/bits"
 
-var method *env.Method
+	"github.com/parlab/parlab/env"
+)
+
+// The tips, by their place in the method.
+const (
+	tipJoin = iota
+	tipKeepEmpty
+	tipNearTops
+	tipNoSingle
+	tipLookDown
+	tipKeepPairs
+	tipFinish
+	tipCount
+)
+
+var method = &env.Method{
+	Tips: []env.Tip{
+		tipJoin:      {Name: "join", About: "put items on their own kind before parking any on an empty shelf"},
+		tipKeepEmpty: {Name: "keep-empty", About: "keep one shelf empty for as long as you can, and win a parking shelf back soon"},
+		tipNearTops:  {Name: "near-tops", About: "give an empty shelf to a kind whose other items lie near the tops"},
+		tipNoSingle:  {Name: "no-single", About: "don't spend an empty shelf on one item, unless that uncovers something needed"},
+		tipLookDown:  {Name: "look-down", About: "prefer a move that uncovers an item which has somewhere to go"},
+		tipKeepPairs: {Name: "keep-pairs", About: "don't split a group on a shelf with too little room; let a pair form before moving it"},
+		tipFinish:    {Name: "finish", About: "complete a nearly finished shelf early"},
+	},
+	Rate: rateMoves,
+}
+
+// rateMoves gives each move the sum of the votes of the tips that are on.
+func rateMoves(s env.State, off env.TipSet, moves []env.Action, merits []float64) {
+	g := glance{room: s.(*Room)}
+	for set := g.room.liftable(); set != 0; set &= set - 1 {
+		g.topped[g.room.tops[set.first()]%maxShelves] |= set & -set
+	}
+	for i, move := range moves {
+		var votes tipVotes
+		if from, to := SplitMove(move); g.room.shelves[to] == 0 {
+			g.judgeParking(from, &votes)
+		} else {
+			g.judgeJoining(from, to, &votes)
+		}
+		merits[i] = 0
+		for tip, vote := range &votes {
+			if !off.Has(tip) {
+				merits[i] += vote
+			}
+		}
+	}
+}
+
+// tipVotes holds what each tip says of one move.
+type tipVotes [tipCount]float64
+
+// A glance is a room, with the unfinished shelves that have each kind on top.
+type glance struct {
+	room   *Room
+	topped [maxShelves]shelfSet
+}
+
+// judgeJoining votes on putting a shelf's top group on its own kind.
+func (g *glance) judgeJoining(from, to int, votes *tipVotes) {
+	r := g.room
+	_, items := r.Top(from)
+	_, there := r.Top(to)
+	votes[tipJoin] = 4
+	if items > r.Capacity()-r.Height(to) {
+		votes[tipKeepPairs] = -6
+		return
+	}
+	if there == r.Height(to) { // the shelf holds nothing else, so it is on its way to finished
+		votes[tipFinish] = 1 + float64(there+items)/float64(r.capacity)
+	}
+	if items == r.Height(from) {
+		votes[tipKeepEmpty] = 2
+	}
+	if g.frees(from, items) {
+		votes[tipLookDown] = 1
+	}
+}
+
+// judgeParking votes on putting a shelf's top group on an empty shelf.
+func (g *glance) judgeParking(from int, votes *tipVotes) {
+	r := g.room
+	kind, items := r.Top(from)
+	if r.empty&(r.empty-1) == 0 {
+		votes[tipKeepEmpty] = -1
+	}
+	if _, under := underTop(r.shelves[from], items); under > 0 && items+under == r.Height(from) {
+		votes[tipKeepEmpty]++ // one more move can empty the shelf
+	}
+	votes[tipNearTops] = g.nearness(uint8(kind))
+	if g.frees(from, items) {
+		votes[tipLookDown] = 1
+	} else if items == 1 {
+		votes[tipNoSingle] = -0.5
+	}
+	if self := shelfSet(1) << uint(from); r.open&self != 0 && g.topped[kind] != self {
+		votes[tipKeepPairs] = -0.5 // more of the kind could join the group where it lies
+	}
+}
+
+// underTop returns the group that lies under the top items of a shelf, or 0, 0.
+func underTop(s shelf, items int) (kind uint8, size int) {
+	height := s.height() - items
+	kind = s.at(height - 1)
+	return kind, height - (s.lowest(height) ^ pile(kind, height)).height()
+}
+
+// frees reports whether lifting the top items uncovers a group that can then
+// join its kind: on an open shelf, or where it lies.
+func (g *glance) frees(from, items int) bool {
+	kind, _ := underTop(g.room.shelves[from], items)
+	return g.topped[kind%maxShelves] != 0
+}
+
+// nearness adds up the items of a kind: one for an item in a top group, and for
+// any other, half as much for each item that lies on it.
+func (g *glance) nearness(kind uint8) (sum float64) {
+	r := g.room
+	for set := r.liftable(); set != 0; set &= set - 1 {
+		s := r.shelves[set.first()]
+		others := (s ^ pile(kind, maxCapacity)).occupied() & s.occupied()
+		for own := s.occupied() &^ others; own != 0; own &= own - 1 {
+			above := bits.OnesCount64(others >> uint(bits.TrailingZeros64(own)))
+			sum += float64(uint(1<<maxCapacity)>>uint(above)) / (1 << maxCapacity)
+		}
+	}
+	return sum
+}

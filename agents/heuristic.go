@@ -1,0 +1,56 @@
+package agents
+
+import (
+	"context"
+
+	"github.com/parlab/parlab/env"
+)
+
+func init() {
+	Register(&Kind{
+		Name:     "heuristic",
+		About:    "plays by the method or the tips that people are taught, with no search",
+		Defaults: func() Options { return &heuristicOptions{} },
+	})
+}
+
+type heuristicOptions struct {
+	Without string `toml:"without" help:"tips to switch off, split by commas"`
+}
+
+func (o *heuristicOptions) Plan(string) (*Plan, error) {
+	without, err := tipNames(o.Without)
+	if err != nil {
+		return nil, err
+	}
+	return &Plan{New: func(g *env.Game) (Agent, error) {
+		guide, err := newGuide(g, without, "the heuristic agent")
+		return &heuristic{follower: follower{guide: guide}}, err
+	}}, nil
+}
+
+// heuristic quits when its method has nothing more to offer. Its effort is one
+// for each move or stage that it chooses.
+type heuristic struct {
+	follower
+	seat Seat
+	line []env.Action
+	done int // how much of line is played
+}
+
+func (h *heuristic) Begin(seat Seat) {
+	h.seat, h.line, h.done = seat, h.line[:0], 0
+	h.begin(seat.Screen.State())
+}
+
+func (h *heuristic) Act(context.Context) (choice Choice) {
+	if h.done == len(h.line) {
+		h.line, h.done = h.advance(h.seat.Screen.State(), h.line[:0], h.seat.Rand), 0
+		choice.Effort = 1
+	}
+	if choice.Quit = len(h.line) == 0; !choice.Quit {
+		choice.Action = h.line[h.done]
+		h.done++
+	}
+	return choice
+}

@@ -1,0 +1,72 @@
+package agents
+
+// A keyTable maps the keys of positions to small numbers. Unlike a built-in map
+// it empties in constant time, which matters when an episode takes microseconds.
+// The zero value is empty.
+//
+// Invariant: a slot is in use if its era is the table's, and at most half are.
+type keyTable struct {
+	slots []keySlot // a power of two, probed linearly
+	era   uint32
+	used  int
+}
+
+type keySlot struct {
+	key   uint64
+	era   uint32
+	value int32
+}
+
+func (t *keyTable) clear() {
+	t.used = 0
+	if t.era++; t.era == 0 {
+		t.slots = nil
+	}
+}
+
+// slot returns the key's slot, or the free one where it would go.
+func (t *keyTable) slot(key uint64) *keySlot {
+	const spread = 0x9e3779b97f4a7c15 // a game's keys may be small numbers
+	for i := key * spread >> 32; ; i++ {
+		if s := &t.slots[i&uint64(len(t.slots)-1)]; s.era != t.era || s.key == key {
+			return s
+		}
+	}
+}
+
+func (t *keyTable) get(key uint64) (value int32, ok bool) {
+	if t.used == 0 {
+		return 0, false
+	}
+	s := t.slot(key)
+	return s.value, s.era == t.era
+}
+
+func (t *keyTable) has(key uint64) bool {
+	_, ok := t.get(key)
+	return ok
+}
+
+// add is put for a table that serves as a set.
+func (t *keyTable) add(key uint64) { t.put(key, 0) }
+
+func (t *keyTable) put(key uint64, value int32) {
+	if 2*t.used >= len(t.slots) {
+		t.grow()
+	}
+	s := t.slot(key)
+	if s.era != t.era {
+		t.used++
+	}
+	*s = keySlot{key, t.era, value}
+}
+
+func (t *keyTable) grow() {
+	old := *t
+	*t = keyTable{slots: make([]keySlot, max(2*len(old.slots), 256)), era: 1}
+	for _, s := range old.slots {
+		if s.era == old.era {
+			t.put(s.key, s.value)
+		}
+	}
+}

@@ -1,0 +1,105 @@
+package agents
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/parlab/parlab/env"
+)
+
+// sight is how a simulated player thinks ahead: a few moves deep, with a small
+// budget, from nothing but the position and those that it remembers.
+type sight struct {
+	guide
+	depth int
+	noise float64
+	rng   *rand.Rand
+	// seen holds the positions that the player has been in, or has seen to fail.
+	seen keyTable
+	// looked counts the positions weighed for the latest line.
+	looked int
+
+	line    []env.Action
+	keys    []uint64    // of the positions along line
+	states  []env.State // states[i] follows line[i]
+	ballots []ballot
+}
+
+// looksPerMove is the budget of each search, for each move of its depth.
+const looksPerMove = 6
+
+func newSight(g guide, t traits) sight {
+	s := sight{guide: g, depth: t.lookahead, noise: t.noise + faintNoise, ballots: make([]ballot, t.lookahead)}
+	for range t.lookahead {
+		s.states = append(s.states, blank(g.game))
+	}
+	return s
+}
+
+// think returns the moves that the player means to make next, which are none if
+// it sees no way on. They are valid until it thinks again.
+func (s *sight) think(state env.State) []env.Action {
+	s.line, s.keys, s.looked = s.line[:0], s.keys[:0], 0
+	for moves := s.game.Score(state); moves <= s.depth; moves++ {
+		if s.seeFinish(state, moves) {
+			return s.line
+		}
+	}
+	if s.stage != nil {
+		s.looked++
+		s.line = s.stage(state, s.off, s.line)
+		return s.line
+	}
+	s.imagine(state, s.looked+looksPerMove*s.depth)
+	return s.line[:(len(s.line)+1)/2] // the far half is only a check
+}
+
+// seeFinish extends line to the goal, if it finds a way of at most that many moves.
+func (s *sight) seeFinish(state env.State, moves int) bool {
+	if state.Solved() {
+		return true
+	}
+	if moves == 0 || s.game.Score(state) > moves || s.looked >= looksPerMove*s.depth {
+		return false
+	}
+	s.looked++
+	n := len(s.line)
+	b, next := &s.ballots[n], s.states[n]
+	b.moves = state.Moves(b.moves[:0])
+	for _, move := range b.moves {
+		next.Set(state)
+		next.Apply(move)
+		if s.line = append(s.line[:n], move); s.seeFinish(next, moves-1) {
+			return true
+		}
+	}
+	s.line = s.line[:n]
+	return false
+}
+
+// imagine extends line by the best-looking moves, and backs out of any that lead
+// nowhere new. It reports false if all do. What lies past the depth or the budget
+// is taken on trust.
+func (s *sight) imagine(state env.State, budget int) bool {
+	n := len(s.line)
+	if n == s.depth || s.looked >= budget || state.Solved() {
+		return true
+	}
+	s.looked++
+	b, next := &s.ballots[n], s.states[n]
+	s.rate(state, b, s.noise, s.rng)
+	for {
+		s.line, s.keys = s.line[:n], s.keys[:n]
+		move, key, ok := b.draw(state, next, &s.seen)
+		if !ok {
+			return false
+		}
+		if slices.Contains(s.keys, key) {
+			continue
+		}
+		if s.line, s.keys = append(s.line, move), append(s.keys, key); s.imagine(next, budget) {
+			return true
+		}
+		s.seen.add(key)
+	}
+}
