@@ -1,5 +1,232 @@
 package tidy
 
-import "github.com/parlab/parlab/env"
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
 
-var input *env.Input
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/bad"
+)
+
+var input = &env.Input{
+	Read:      readRoom,
+	Resembles: resemblesRoom,
+	Quick:     quickRoom,
+	Doubt:     doubtOrder,
+	Conventions: []env.Convention{
+		fromOne:  {Name: "from-1", About: "shelves are counted from 1"},
+		fromZero: {Name: "from-0", About: "shelves are counted from 0"},
+	},
+	ReadRoute: readRoute,
+}
+
+func quickRoom(text string, frame env.Frame) env.State {
+	if frame.TopFirst || text[0] != '-' && text[0]-'A' >= 26 {
+		return nil
+	}
+	if r := parseLetters(text); r != nil && r.Capacity() == cmp.Or(frame.Capacity, usualCapacity) {
+		return r
+	}
+	return nil
+}
+
+// readRoom takes a group for each shelf, or one group with a cell for each shelf.
+func readRoom(groups [][]string, frame env.Frame) (env.State, string, error) {
+	if len(groups) == 1 {
+		if groups = cellsAsShelves(groups[0]); groups == nil {
+			return nil, "", shelvesError(1)
+		}
+	}
+	if len(groups) > maxShelves+2 { // a title and a last separator may yet go
+		return nil, "", shelvesError(len(groups))
+	}
+	title, groups := cutTitle(groups)
+	groups, err := withoutLastSeparator(groups)
+	if err != nil {
+		return nil, "", err
+	}
+	shelves := itemsOf(groups)
+	if frame.TopFirst {
+		for _, items := range shelves {
+			slices.Reverse(items)
+		}
+	}
+	r, err := readZeros(shelves, frame)
+	if err != nil {
+		return nil, "", err
+	}
+	return r, title, nil
+}
+
+// cellsAsShelves reads "ABB BAAA B -". It returns nil for what is rather one
+// shelf: single letters, or one word repeated, as in "red red red red".
+func cellsAsShelves(cells []string) (groups [][]string) {
+	names := slices.DeleteFunc(slices.Clone(cells), isPadding)
+	if len(slices.Compact(names)) < 2 || !slices.ContainsFunc(names, func(name string) bool { return len(characters(name)) > 1 }) {
+		return nil
+	}
+	for _, cell := range cells {
+		items := strings.FieldsFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || r == ',' })
+		if cell == "" {
+			items = []string{cell}
+		}
+		groups = append(groups, items)
+	}
+	return groups
+}
+
+// cutTitle removes a first line such as "Level 4" from a room that has no other digit.
+func cutTitle(groups [][]string) (title string, shelves [][]string) {
+	hasDigit := func(cells []string) bool { return strings.ContainsFunc(strings.Join(cells, ""), unicode.IsDigit) }
+	if len(groups) < 3 || !hasDigit(groups[0]) || slices.ContainsFunc(groups[1:], hasDigit) {
+		return "", groups
+	}
+	named := slices.DeleteFunc(slices.Clone(groups[0]), isPadding)
+	title = strings.Join(named, " ")
+	if len(named) > 2 || len(named) == 1 && strings.ContainsFunc(title, unicode.IsLetter) { // it may be a shelf
+		return "", groups
+	}
+	if !strings.ContainsFunc(title, unicode.IsLetter) { // only sizes
+		title = ""
+	}
+	return title, groups[1:]
+}
+
+// withoutLastSeparator settles what nothing after the last separator means.
+func withoutLastSeparator(groups [][]string) ([][]string, error) {
+	last := len(groups) - 1
+	if last < 0 || !slices.Equal(groups[last], []string{""}) {
+		return groups, nil
+	}
+	if slices.ContainsFunc(groups, func(cells []string) bool { return slices.Equal(cells, []string{vacant}) }) {
+		return groups[:last], nil
+	}
+	return nil, bad.Errorf("the room ends in a separator, which may or may not mean an empty shelf; write - for one, or remove it")
+}
+
+var paddings = []string{"", vacant, "–", "—", "_", ".", "-1", "empty", "nan", "nil", "none", "null"}
+
+func isPadding(item string) bool { return slices.Contains(paddings, strings.ToLower(item)) }
+
+// itemsOf returns each shelf's items, with vacant for padding. As in Parse, each
+// character is an item unless some shelf has several cells.
+func itemsOf(groups [][]string) [][]string {
+	inWords := slices.ContainsFunc(groups, func(cells []string) bool {
+		return len(cells) > 1 && slices.ContainsFunc(cells[1:], func(cell string) bool { return cell != "" })
+	})
+	shelves := make([][]string, len(groups))
+	for i, cells := range groups {
+		if !inWords && len(cells) > 0 && !strings.EqualFold(cells[0], "empty") {
+			cells = characters(cells[0])
+		}
+		for _, item := range cells {
+			if isPadding(item) {
+				item = vacant
+			}
+			words := strings.FieldsFunc(item, func(r rune) bool { return unicode.IsSpace(r) || r == '/' })
+			shelves[i] = append(shelves[i], norm.NFC.String(strings.Join(words, "_")))
+		}
+	}
+	return shelves
+}
+
+// readZeros settles whether 0 is a kind or padding. Padding makes lists equally
+// long, so only then can both be meant.
+func readZeros(shelves [][]string, frame env.Frame) (*Room, error) {
+	zeros, even := 0, true
+	padded := make([][]string, len(shelves))
+	for i, items := range shelves {
+		even = even && len(items) == len(shelves[0])
+		padded[i] = slices.Clone(items)
+		for place, item := range items {
+			if item == "0" {
+				padded[i][place] = vacant
+				zeros++
+			}
+		}
+	}
+	asKind, kindErr := stack(shelves, frame)
+	if zeros == 0 || frame.Zero == env.ZeroIsKind {
+		return asKind, kindErr
+	}
+	asPadding, paddingErr := stack(padded, frame)
+	switch {
+	case frame.Zero == env.ZeroIsEmpty:
+		return asPadding, paddingErr
+	case kindErr == nil && paddingErr == nil && even:
+		return nil, bad.Errorf("0 may be a kind, or may mark a free place; say which with --zero kind or --zero empty")
+	case kindErr == nil, paddingErr != nil && (!even || zeros == cmp.Or(frame.Capacity, usualCapacity)):
+		return asKind, kindErr
+	}
+	return asPadding, paddingErr
+}
+
+// stack makes the room, once the free places are seen to lie above the items.
+func stack(shelves [][]string, frame env.Frame) (*Room, error) {
+	bare := make([][]string, len(shelves))
+	for i, items := range shelves {
+		for len(items) > 0 && items[len(items)-1] == vacant {
+			items = items[:len(items)-1]
+		}
+		if bare[i] = items; slices.Contains(items, vacant) {
+			remedy := "list each shelf from the bottom up, or add --top-first"
+			if frame.TopFirst {
+				remedy = "list each shelf from the top down, or leave out --top-first"
+			}
+			return nil, bad.Errorf("shelf %d has items above an empty slot; %s", i+1, remedy)
+		}
+	}
+	r, err := newRoom(bare, cmp.Or(frame.Capacity, usualCapacity))
+	if err != nil {
+		if other, otherErr := newRoom(bare, 0); otherErr == nil {
+			cause, _, _ := strings.Cut(err.Error(), "; ")
+			return nil, bad.Errorf("%s; if a shelf holds %d, add --capacity %[2]d", cause, other.Capacity())
+		}
+	}
+	return r, err
+}
+
+// resemblesRoom is the share of items that repeat another.
+func resemblesRoom(groups [][]string) float64 {
+	const least = 0.2 // several groups of anything are more like a room than like nothing
+	if len(groups) == 1 {
+		if groups = cellsAsShelves(groups[0]); !slices.ContainsFunc(groups, func(cells []string) bool { return slices.Contains(cells, vacant) }) {
+			return 0
+		}
+	}
+	items := slices.DeleteFunc(slices.Concat(itemsOf(groups)...), isPadding)
+	all := len(items)
+	slices.Sort(items)
+	return max(least, 1-float64(len(slices.Compact(items)))/float64(max(all, 1)))
+}
+
+// doubtNodes is the budget for solving the room upside down.
+const doubtNodes = 200_000
+
+func doubtOrder(ctx context.Context, s env.State, frame env.Frame) string {
+	r := *s.(*Room)
+	if r.empty|r.open == 0 {
+		return "every shelf is full; if there are empty ones, write - for each"
+	}
+	for i, items := range r.shelves[:r.count] {
+		var reversed shelf
+		for ; items != 0; items >>= 8 {
+			reversed = reversed<<8 | items&0xff
+		}
+		r.put(i, reversed)
+	}
+	if found, err := solve(ctx, &r, env.Search{Bounded: true, Nodes: doubtNodes}); err != nil || !found.HasRoute() {
+		return ""
+	}
+	end, change := "top", "add"
+	if frame.TopFirst {
+		end, change = "bottom", "leave out"
+	}
+	return fmt.Sprintf("solvable if each shelf is listed %s first; if that is meant, %s --top-first", end, change)
+}

@@ -1,5 +1,250 @@
 package tiles
 
-import "github.com/parlab/parlab/env"
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
 
-var input *env.Input
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/bad"
+)
+
+var input = &env.Input{
+	Read:      readBoard,
+	Resembles: resemblesBoard,
+	Quick:     quickBoard,
+	Rigid:     true,
+	Goal:      gapFirst,
+	Doubt:     doubtGoal,
+	Conventions: []env.Convention{
+		tileGoes: {Name: "tile", About: "a letter is the way that the tile goes"},
+		gapGoes:  {Name: "gap", About: "a letter is the way that the gap goes"},
+	},
+	ReadRoute: readRoute,
+}
+
+// gapFirst is the goal of most papers: 0 1 2/3 4 5/6 7 8. Turning a board half
+// round and numbering its tiles backwards exchanges the two goals, and reverses
+// every slide.
+var gapFirst = &env.Goal{
+	Name: "gap-first", Usual: "gap-last",
+	Turn:     func(s env.State) env.State { return s.(*Board).turned() },
+	TurnMove: opposite,
+	Draw: func(s env.State) env.Picture {
+		picture := draw(s)
+		slices.Reverse(picture.Cells)
+		for cell, seen := range draw(s.(*Board).turned()).Cells {
+			picture.Cells[cell].Label = seen.Label
+		}
+		return picture
+	},
+}
+
+func (b *Board) turned() *Board {
+	cells := b.side * b.side
+	t := &Board{side: b.side, gap: cells - 1 - b.gap}
+	for cell, tile := range b.tiles() {
+		t.cells[int(cells)-1-cell] = (cells - tile) % cells
+	}
+	return t
+}
+
+func doubtGoal(_ context.Context, s env.State, frame env.Frame) string {
+	switch {
+	case !s.(*Board).turned().solvable():
+		return ""
+	case frame.Goal == gapFirst.Name:
+		return "solvable for the other goal, with the gap last; if that is meant, leave out --goal gap-first"
+	}
+	return "solvable for the other goal, with the gap first; if that is meant, add --goal gap-first"
+}
+
+func quickBoard(text string, _ env.Frame) env.State {
+	if text[0] > '9' || strings.Count(text, "/") < minSide-1 { // spare Parse the wording of an error
+		return nil
+	}
+	if b, err := Parse(text); err == nil {
+		return b
+	}
+	return nil
+}
+
+// A mark is one cell as written: a tile's number, 0 for the gap, or one of these.
+type mark int
+
+const (
+	nothing mark = -1 - iota // an empty cell: the gap, or only a stray separator
+	unknown                  // a word
+)
+
+var gapWords = []string{"x", "xx", "b", "-1", "blank", "empty", "gap", "nan", "nil", "none", "null"}
+
+func markOf(cell string) mark {
+	whole := strings.TrimSuffix(strings.TrimSuffix(cell, ".0"), ".") // as a table of floats prints it
+	switch n, err := strconv.Atoi(whole); {
+	case cell == "":
+		return nothing
+	case err == nil && n >= 0:
+		return mark(n)
+	case slices.Contains(gapWords, strings.ToLower(cell)), !strings.ContainsFunc(cell, isAlphanumeric):
+		return 0
+	}
+	return unknown
+}
+
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
+
+// pieces cuts cells that still hold several tiles: "3 1 2", "3-1-2".
+func pieces(cells []string) (cut []string) {
+	for _, cell := range cells {
+		if cell == "" {
+			cut = append(cut, cell)
+		}
+		for field := range strings.FieldsFuncSeq(cell, func(r rune) bool { return unicode.IsSpace(r) || r == ',' }) {
+			if strings.LastIndexByte(field, '-') > 0 && strings.ContainsFunc(field, unicode.IsDigit) {
+				cut = append(cut, strings.Split(field, "-")...)
+			} else {
+				cut = append(cut, field)
+			}
+		}
+	}
+	return cut
+}
+
+func isEmpty(cell string) bool { return cell == "" }
+
+// readBoard takes rows or one flat list, under any lines of heading.
+func readBoard(groups [][]string, _ env.Frame) (env.State, string, error) {
+	var rows [][]string
+	for _, group := range groups {
+		if row := pieces(group); slices.ContainsFunc(row, func(cell string) bool { return cell != "" }) {
+			rows = append(rows, row)
+		}
+	}
+	title := ""
+	for ; len(rows) > minSide && isHeading(rows[0], rows[1:]); rows = rows[1:] {
+		if slices.ContainsFunc(rows[0], func(cell string) bool { return strings.ContainsFunc(cell, unicode.IsLetter) }) {
+			title = strings.TrimSpace(strings.Join(rows[0], " "))
+		}
+	}
+	b, index, err := readRows(rows)
+	if err != nil {
+		return nil, "", err
+	}
+	if index != "" {
+		return b, index, nil
+	}
+	return b, title, nil
+}
+
+// isHeading reports whether a line is a title or a size, "3" or "3 3", rather
+// than a row with a slip in it: enough rows lie beneath, and it is not like them.
+func isHeading(line []string, beneath [][]string) bool {
+	line = slices.DeleteFunc(slices.Clone(line), isEmpty)
+	tiles := 0
+	for _, cell := range line {
+		if markOf(cell) >= 0 {
+			tiles++
+		}
+	}
+	last := slices.DeleteFunc(slices.Clone(beneath[len(beneath)-1]), isEmpty)
+	return len(beneath) >= len(last) && (tiles < 2 || len(line) == 2 && line[0] == line[1])
+}
+
+// readRows first passes over empty cells. If that leaves no gap, one of them is it.
+func readRows(rows [][]string) (b *Board, index string, err error) {
+	filled := make([][]string, len(rows))
+	for i, row := range rows {
+		filled[i] = slices.DeleteFunc(slices.Clone(row), isEmpty)
+	}
+	all := slices.Concat(filled...)
+	if text := strings.Join(all, ""); len(all) == len(rows) && len(text) == minSide*minSide { // 312054687
+		for i, row := range filled {
+			filled[i] = strings.Split(row[0], "")
+		}
+		return readCells(filled)
+	}
+	b, index, err = readCells(filled)
+	if err == nil || len(all) == len(slices.Concat(rows...)) || slices.ContainsFunc(all, func(cell string) bool { return markOf(cell) == 0 }) {
+		return b, index, err
+	}
+	return readCells(withoutMargins(rows, len(all)+1))
+}
+
+// withoutMargins drops the empty columns that a spreadsheet has beside a board of so many cells.
+func withoutMargins(rows [][]string, cells int) [][]string {
+	margin := len(rows[0])
+	for _, row := range rows {
+		margin = min(margin, slices.IndexFunc(row, func(cell string) bool { return cell != "" }))
+	}
+	width := len(rows)
+	if len(rows) == 1 {
+		width = cells
+		margin = 0
+	}
+	inner := make([][]string, len(rows))
+	for i, row := range rows {
+		for row = row[margin:]; len(row) > width && row[len(row)-1] == ""; {
+			row = row[:len(row)-1]
+		}
+		inner[i] = row
+	}
+	return inner
+}
+
+// readCells makes the board. One cell too many, at the front, is its index.
+func readCells(rows [][]string) (b *Board, index string, err error) {
+	cells := slices.Concat(rows...)
+	if side := sideOf(len(cells) - 1); side > 0 && (len(rows) == 1 || len(rows[0]) == side+1) {
+		index, cells = strings.TrimRight(cells[0], ".)"), cells[1:]
+		rows = append([][]string{rows[0][1:]}, rows[1:]...)
+	}
+	numbers := make([]int, len(cells))
+	for i, cell := range cells {
+		m := markOf(cell)
+		if m == unknown {
+			return nil, "", bad.Errorf("the board holds %s; write tiles as numbers, and the gap as 0", bad.Quote(cell))
+		}
+		numbers[i] = max(int(m), 0)
+	}
+	for i, row := range rows {
+		if len(rows) > 1 && len(row) != len(rows) {
+			return nil, "", bad.Errorf("the board has %d cells, with %d in row %d of %d; it must be square, from %d×%d to %d×%d, the gap included",
+				len(cells), len(row), i+1, len(rows), minSide, minSide, maxSide, maxSide)
+		}
+	}
+	if highest := slices.Index(numbers, len(numbers)); highest >= 0 && !slices.Contains(numbers, 0) {
+		numbers[highest] = 0
+	}
+	if b, err = newBoard(numbers); err != nil && index != "" {
+		err = bad.Errorf("the board has %d cells, and if the first is an index, %w", len(cells)+1, err)
+	}
+	return b, index, err
+}
+
+// sideOf returns the side of a board with so many cells, or 0 if there is none.
+func sideOf(cells int) int {
+	for side := minSide; side <= maxSide; side++ {
+		if side*side == cells {
+			return side
+		}
+	}
+	return 0
+}
+
+// resemblesBoard is the share of cells that are different numbers.
+func resemblesBoard(groups [][]string) float64 {
+	cells := slices.DeleteFunc(pieces(slices.Concat(groups...)), isEmpty)
+	different := map[mark]bool{}
+	for _, cell := range cells {
+		if m := markOf(cell); m > 0 {
+			different[m] = true
+		}
+	}
+	if len(different) < 2 {
+		return 0
+	}
+	return float64(len(different)) / float64(len(cells))
+}

@@ -133,7 +133,7 @@ func wordsIn(v value) (cells []string, flat bool) {
 		if item.kind != word {
 			return nil, false
 		}
-		cells = append(cells, textfile.Trim(item.text))
+		cells = append(cells, cmp.Or(textfile.Trim(item.text), "-")) // unlike nothing between separators, null is meant
 	}
 	return cells, v.kind == list
 }

@@ -11,12 +11,6 @@ import (
 	"github.com/parlab/parlab/internal/textfile"
 )
 
-// The tag and the newest version of a level pack in JSON.
-const (
-	PackFormat  = "parlab-pack"
-	PackVersion = 1
-)
-
 // knownFields are the columns that mean something to the reader.
 var knownFields = []string{"puzzle", "id", "game", "capacity", "level", "route", "two_stars", "three_stars"}
 
@@ -101,12 +95,8 @@ func fieldNamed(fields []value, name string) int {
 	return slices.IndexFunc(fields, func(f value) bool { return textfile.Fold(f.key) == name })
 }
 
-// object reads a record, a pack, or a wrapper round one list.
+// object reads a record, or a wrapper round one list.
 func (r *reader) object(line int, v value) {
-	if i := fieldNamed(v.items, "format"); i >= 0 && v.items[i].text == PackFormat {
-		r.pack(line, v)
-		return
-	}
 	puzzle := fieldNamed(v.items, "puzzle")
 	if puzzle >= 0 && fieldNamed(v.items[puzzle+1:], "puzzle") >= 0 {
 		r.refuse(line+v.line, v.text, bad.Errorf("two fields are named puzzle; rename one"))
@@ -141,42 +131,4 @@ func (r *reader) holdsSeveral(v value) bool {
 	return slices.ContainsFunc(v.items, func(item value) bool {
 		return len(item.items) > maxPartCells && r.recogniser.value(item).err == nil
 	})
-}
-
-// pack reads what the tuner wrote. There, any fault is damage to the whole.
-func (r *reader) pack(line int, v value) {
-	version, levels := fieldNamed(v.items, "version"), fieldNamed(v.items, "levels")
-	if version >= 0 && count(v.items[version].text) > PackVersion {
-		r.stop(bad.Errorf("%s is a pack of the newer format %d, and this parlab reads up to %d; update parlab",
-			r.name, count(v.items[version].text), PackVersion))
-		return
-	}
-	if version < 0 || count(v.items[version].text) == 0 || levels < 0 || v.items[levels].kind != list {
-		r.stop(r.damaged(bad.Errorf("it lacks its version or its levels")))
-		return
-	}
-	var entries []Entry
-	for _, level := range v.items[levels].items {
-		e := Entry{Err: bad.Errorf("a level has no puzzle")}
-		if puzzle := fieldNamed(level.items, "puzzle"); puzzle >= 0 {
-			e = r.record(line+level.line, level.items, puzzle)
-		}
-		if e.Err == nil && e.Route != "" {
-			if _, solves := e.givenRoute(); !solves {
-				e.Err = bad.Errorf("a level's route does not solve it")
-			}
-		}
-		if e.Err != nil {
-			r.stop(r.damaged(textfile.At("", line+level.line, e.Err)))
-			return
-		}
-		entries = append(entries, e)
-	}
-	for _, e := range entries {
-		r.emit(e)
-	}
-}
-
-func (r *reader) damaged(cause error) error {
-	return bad.Errorf("%s is a damaged pack (%w); restore it, or tune again", r.name, cause)
 }

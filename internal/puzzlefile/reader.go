@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/packfile"
 	"github.com/parlab/parlab/internal/textfile"
 )
 
@@ -40,6 +41,9 @@ type part struct {
 }
 
 func (r *reader) run() error {
+	if err := r.checkPack(); err != nil {
+		return err
+	}
 	r.findHeader()
 	for !r.stopped {
 		line, ok := r.lines.Next()
@@ -53,6 +57,28 @@ func (r *reader) run() error {
 		return r.err
 	}
 	return r.lines.Err()
+}
+
+// checkPack tests the version and checksum of a level pack, which is then read
+// like any other JSON.
+func (r *reader) checkPack() error {
+	var all []textfile.Line
+	var text []byte
+	for len(text) <= textfile.MaxBytes && (all == nil || packfile.Is(text) || len(text) < packfile.HeadSize && r.lines.Waiting()) {
+		line, ok := r.lines.Next()
+		if !ok {
+			break
+		}
+		all, text = append(all, line), append(append(text, line.Text...), '\n')
+	}
+	r.lines.Unread(all...)
+	if !packfile.Is(text) {
+		return nil
+	}
+	if _, err := packfile.Levels(text); err != nil {
+		return bad.Errorf("%s: %w", cmp.Or(r.name, "the text"), err)
+	}
+	return nil
 }
 
 // findHeader passes over the titles above a table's header, even those that
@@ -175,6 +201,9 @@ func (r *reader) endBlock(beforeWhole bool) {
 	}
 	block := r.block
 	r.block = nil
+	if len(block) == 1 && r.emitted == 0 && len(text) < 9 && count(text) > 0 { // a count or a size heads the file
+		return
+	}
 	if found.err == nil || !beforeWhole && !r.afterWhole {
 		e := Entry{Line: block[0].line, ID: r.label}
 		e.fill(found, text, r.frame)
@@ -211,8 +240,6 @@ func (r *reader) brackets(first int, label, text string) {
 	}
 	values, err := parseBrackets(source.String())
 	switch err = cmp.Or(fault, err); {
-	case err != nil && strings.Contains(source.String(), PackFormat):
-		r.stop(r.damaged(err))
 	case err != nil:
 		r.refuse(first, source.String(), err)
 	case len(values) > 1: // (1 2 3) (4 5 6) (7 8 0)

@@ -72,3 +72,17 @@ func Number(cell string) (float64, error) {
 	}
 	return value, nil
 }
+
+// Printable returns text for one line of a terminal. Control characters, which
+// could move the cursor or reorder the line, are spelt as escapes.
+func Printable(text string) string {
+	var shown strings.Builder
+	for _, r := range text {
+		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			shown.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			shown.WriteRune(r)
+		}
+	}
+	return shown.String()
+}

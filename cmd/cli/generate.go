@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/answer"
+	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/puzzlefile"
+)
+
+func init() { commands = append(commands, generateCommand) }
+
+func generateCommand() *cobra.Command {
+	var (
+		deal     dealFlags
+		format   string
+		excluded []string
+	)
+	cmd := &cobra.Command{
+		Use:   "generate PRESET",
+		Short: "Deal puzzles, with par and route",
+		Long: `Deal puzzles from a preset, each with its par and route. "parlab list" names the presets.
+
+The same seed or date gives the same puzzles, on any machine and with any number of workers.`,
+		Example: `  parlab generate tiles-easy -n 10 --seed 7
+  parlab generate tidy-daily --date 2026-01-01 -n 365 --format csv > year.csv
+  parlab generate tidy-9 -n 50 --par 28-30 --exclude shipped.csv`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completePreset(cobra.ShellCompDirectiveNoFileComp),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			job, err := deal.job(args[0])
+			if err != nil {
+				return err
+			}
+			if job.Order.Exclude, err = readExcluded(excluded, job.Capacity); err != nil {
+				return err
+			}
+			records, err := watchRecords(cmd, format, job.Layout(), job.Count)
+			if err != nil {
+				return err
+			}
+			return records.finish(cmd, job.Run(cmd.Context(), records))
+		},
+	}
+	deal.add(cmd)
+	recordFlags(cmd, &format, &deal.Workers)
+	cmd.Flags().IntVarP(&deal.Count, "count", "n", 1, "deal `N` puzzles; with --date, those of N days in a row")
+	cmd.Flags().IntVar(&deal.Capacity, "capacity", 0, "a shelf holds `N` items (default 4)")
+	cmd.Flags().StringArrayVar(&excluded, "exclude", nil, "deal no puzzle of this `FILE`, nor a relabelled twin; may be repeated")
+	return cmd
+}
+
+// dealFlags choose which of a preset's puzzles are dealt.
+type dealFlags struct {
+	answer.Generating
+	par, date string
+}
+
+func (f *dealFlags) add(cmd *cobra.Command) {
+	cmd.Flags().Uint64Var(&f.Seed, "seed", 1, "start the sequence of puzzles from `N`")
+	cmd.Flags().StringVar(&f.date, "date", "", "deal the daily puzzle of `DAY`: YYYY-MM-DD or today")
+	cmd.Flags().StringVar(&f.par, "par", "", "keep only puzzles whose proved par is in `LO-HI`")
+	cmd.Flags().IntVar(&f.Order.Level, "level", 0, "take level `N` of a ladder")
+	tablesFlag(cmd, &f.Order.Tables)
+	cmd.MarkFlagsMutuallyExclusive("seed", "date")
+}
+
+func (f *dealFlags) job(preset string) (job answer.Generating, err error) {
+	job = f.Generating
+	if job.Preset, err = env.FindPreset(preset); err != nil {
+		return job, err
+	}
+	if job.Order.Tables, err = env.ParseTables(string(job.Order.Tables)); err != nil {
+		return job, err
+	}
+	if f.par != "" {
+		if job.Order.Par, err = env.ParseBand(f.par); err != nil {
+			return job, err
+		}
+	}
+	if f.date != "" {
+		job.Date, err = parseDay(f.date)
+	}
+	return job, err
+}
+
+func parseDay(text string) (time.Time, error) {
+	if text == "today" {
+		text = time.Now().Format(time.DateOnly)
+	}
+	day, err := time.Parse(time.DateOnly, text)
+	if err != nil {
+		return day, bad.Errorf("%s is no date; write it as YYYY-MM-DD, or today", bad.Quote(text))
+	}
+	return day.Add(12 * time.Hour), nil // so that no day is the zero time
+}
+
+func readExcluded(paths []string, capacity int) (*env.Barred, error) {
+	barred := new(env.Barred)
+	for _, path := range paths {
+		for e, err := range puzzlefile.ReadFile(path, puzzlefile.Options{Frame: env.Frame{Capacity: capacity}}) {
+			if err := cmp.Or(err, e.Err); err != nil {
+				return nil, err
+			}
+			barred.Add(e.Game, e.State)
+		}
+	}
+	return barred, nil
+}
+
+// completePreset offers the presets as a command's first argument.
+func completePreset(directive cobra.ShellCompDirective) cobra.CompletionFunc {
+	return func(_ *cobra.Command, args []string, _ string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+		if len(args) > 0 {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		for _, g := range env.Games() {
+			for _, p := range g.Presets {
+				names = append(names, cobra.CompletionWithDesc(p.Name, p.About))
+			}
+		}
+		return names, directive
+	}
+}

@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/answer"
+	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/puzzlefile"
+	"github.com/parlab/parlab/internal/textfile"
+)
+
+// choiceFlag adds a flag of text whose values the shell can complete.
+func choiceFlag(cmd *cobra.Command, value *string, name, usual, usage string, choices ...string) {
+	cmd.Flags().StringVar(value, name, usual, usage)
+	// It fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// readingFlags adds the flags that say what a puzzle's text cannot.
+func readingFlags(cmd *cobra.Command, o *puzzlefile.Options) {
+	var games, goals []string
+	for _, g := range env.Games() {
+		if games = append(games, g.Name); g.Input != nil && g.Input.Goal != nil {
+			goals = append(goals, g.Input.Goal.Usual, g.Input.Goal.Name)
+		}
+	}
+	choiceFlag(cmd, &o.Game, "game", "", "the `GAME` of every puzzle: "+strings.Join(games, " or ")+" (default: recognise each)", games...)
+	choiceFlag(cmd, &o.Goal, "goal", "", "the `GOAL` that boards are written for: "+strings.Join(goals, " or "), goals...)
+	choiceFlag(cmd, &o.Zero, "zero", "", "the `MEANING` of 0 on a shelf, where both would fit: empty or kind", env.ZeroIsEmpty, env.ZeroIsKind)
+	cmd.Flags().BoolVar(&o.TopFirst, "top-first", false, "shelves are listed from the top down")
+	cmd.Flags().IntVar(&o.Capacity, "capacity", 0, "a shelf holds `N` items (default 4)")
+}
+
+func tablesFlag(cmd *cobra.Command, tables *env.Tables) {
+	choiceFlag(cmd, (*string)(tables), "tables", string(env.SmallTables),
+		"the solver's `TIER` of tables, built if missing: small or large", string(env.SmallTables), string(env.LargeTables))
+}
+
+func recordFlags(cmd *cobra.Command, format *string, workers *int) {
+	choiceFlag(cmd, format, "format", answer.Formats[0], "the output's `FORMAT`: "+strings.Join(answer.Formats, ", "), answer.Formats...)
+	cmd.Flags().IntVar(workers, "workers", 0, "use `N` cores (default: all)")
+}
+
+// A timeLimit is a flag that takes a duration, or a bare number of seconds.
+type timeLimit time.Duration
+
+func timeLimitFlag(cmd *cobra.Command, limit *time.Duration) {
+	*limit = 10 * time.Second
+	cmd.Flags().Var((*timeLimit)(limit), "time-limit", "the most `TIME` for each puzzle, not counting table builds; 0 for none")
+}
+
+func (l *timeLimit) Type() string   { return "duration" }
+func (l *timeLimit) String() string { return time.Duration(*l).String() }
+
+func (l *timeLimit) Set(text string) error {
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
+	}
+	d, err := time.ParseDuration(text)
+	if err != nil || d < 0 {
+		return bad.Errorf("write a time such as 500ms, 10s or 2m, or 0 for no limit")
+	}
+	*l = timeLimit(d)
+	return nil
+}
+
+// pathLike matches an argument that was surely meant as a file: one that starts
+// as a path does, ends in an extension, or is a single word.
+var pathLike = regexp.MustCompile(`^(\.{0,2}|~)[/\\]|\.[A-Za-z]\w*$|^[A-Za-z][\w-]*$`)
+
+// openPuzzles opens what the arguments name: standard input, a file, or a puzzle
+// itself, which the shell may have cut at its spaces. A puzzle has no name.
+func openPuzzles(cmd *cobra.Command, args []string) (name string, r io.ReadCloser, err error) {
+	text := strings.Join(args, " ")
+	if len(args) == 0 || text == "-" {
+		return "standard input", io.NopCloser(cmd.InOrStdin()), nil
+	}
+	if _, err := os.Stat(args[0]); err == nil && len(args) > 1 && pathLike.MatchString(args[0]) {
+		return "", nil, bad.Errorf("%d files are named; give one, or join them on standard input", len(args))
+	}
+	if _, err := os.Stat(text); err == nil || pathLike.MatchString(text) {
+		file, err := textfile.Open(text)
+		return textfile.Printable(text), file, err
+	}
+	return "", io.NopCloser(strings.NewReader(text)), nil
+}
+
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+func isRegularFile(stream any) bool {
+	file, ok := stream.(*os.File)
+	if !ok {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode().IsRegular()
+}

@@ -1,0 +1,45 @@
+package tidy
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/bad"
+)
+
+// The conventions of a route's numbers.
+const (
+	fromOne = iota
+	fromZero
+)
+
+const container = `(?:(?:shelf|tube|bottle)\s*)?`
+
+var (
+	// A move is two numbers: 1>3, 1 -> 3, (1, 3), "pour 1 into 3".
+	writtenMove = regexp.MustCompile(`^(?i:(?:move|pour)\s*)?(?i:(?:from\s*)?` + container +
+		`(\d+)\s*(?:[-=]*>|[→,:\s-]|to|into|onto)\s*` + container + `(\d+))`)
+	stepNumber = regexp.MustCompile(`(?im)^\s*(?:(?:step|move)\s*)?\d+[.:)]\s+|\s\d+\.\s+`)
+)
+
+func readRoute(_ env.State, text string, convention int) (route []env.WrittenMove, err error) {
+	first := 1
+	if convention == fromZero {
+		first = 0
+	}
+	for text = stepNumber.ReplaceAllString(text, " "); ; {
+		if text = strings.TrimLeft(text, " \t\n\r\u00a0,;.[]()'\""); text == "" {
+			return route, nil
+		}
+		match := writtenMove.FindStringSubmatch(text)
+		if match == nil {
+			return nil, bad.Errorf("the route has %s where move %d should be; write two shelves, as in 1>3", bad.Quote(text), len(route)+1)
+		}
+		from, _ := strconv.Atoi(match[1]) // too many digits give the largest int, which is no shelf
+		to, _ := strconv.Atoi(match[2])
+		route = append(route, env.WrittenMove{Move: Move(from-first, to-first), Text: match[0]})
+		text = text[len(match[0]):]
+	}
+}
