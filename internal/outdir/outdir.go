@@ -37,6 +37,9 @@ type Job struct {
 	// Force takes over a folder that is not this job's. It changes nothing in one
 	// that is, so that the same command can always be given again.
 	Force bool
+	// Adopt tells that the caller has found the job's own results in the folder,
+	// which may have been copied without its owner. They are kept.
+	Adopt bool
 }
 
 // A Folder is held until it is closed.
@@ -68,10 +71,14 @@ func Claim(dir string, job Job) (_ *Folder, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.Resumed = previous.is(job); !f.Resumed {
-		if err := f.takeOver(previous, job); err != nil {
-			return nil, err
-		}
+	switch f.Resumed = previous.is(job) || job.Adopt; {
+	case !f.Resumed:
+		err = f.takeOver(previous, job)
+	case !previous.is(job):
+		err = job.owner().write(dir)
+	}
+	if err != nil {
+		return nil, err
 	}
 	if err := f.hold(job.Shard); err != nil {
 		return nil, err
@@ -136,8 +143,10 @@ func (f *Folder) takeOver(previous owner, job Job) error {
 	if err := f.Remove(slices.Concat(previous.Files, names)...); err != nil {
 		return err
 	}
-	return owner{Kind: job.Kind, Identity: job.Identity, Files: job.Files}.write(f.dir)
+	return job.owner().write(f.dir)
 }
+
+func (j Job) owner() owner { return owner{Kind: j.Kind, Identity: j.Identity, Files: j.Files} }
 
 // inspect returns the folder's owner, if any, or the reason why the job may not have it.
 func inspect(dir string, job Job) (owner, error) {
@@ -154,11 +163,11 @@ func inspect(dir string, job Job) (owner, error) {
 	o, err := readOwner(dir)
 	const remedy = "choose another folder, or add --force"
 	switch foreign := slices.IndexFunc(entries, isContent); {
-	case job.Force, err == nil && o.is(job):
+	case job.Force, job.Adopt, err == nil && o.is(job):
 		return o, nil
 	case err != nil:
 		return o, fmt.Errorf("%w; %s", err, remedy)
-	case o.Kind != "":
+	case o.Kind != "" && foreign >= 0: // a job that left nothing has no claim
 		return o, bad.Errorf("%s holds another %s, made from a different spec, seed, input file or version of parlab; %s to replace it",
 			dir, o.Kind, remedy)
 	case foreign >= 0:

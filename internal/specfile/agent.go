@@ -18,9 +18,9 @@ type Agent struct {
 	Kind *agents.Kind
 	// Values holds the options that the table gives, each with a single value.
 	Values map[string]any
-	// Swept names, in order, those that it gives as lists.
-	Swept []string
-	Plan  *agents.Plan
+	// Swept names, in order, those that it gives as lists, and Fixed the others.
+	Swept, Fixed []string
+	Plan         *agents.Plan
 }
 
 // Label returns the prefix followed by the options' values: "mcts simulations=100".
@@ -85,13 +85,13 @@ func (t Table) Agent() (Agent, error) {
 
 func (t Table) sweep(kind *agents.Kind, options []string) ([]Agent, error) {
 	list := []Agent{{Kind: kind, Values: map[string]any{}}}
-	var swept []string
+	var swept, fixed []string
 	for _, option := range options {
 		values, isList := t.values[option].([]any)
 		if isList {
 			swept = append(swept, option)
 		} else {
-			values = []any{t.values[option]}
+			values, fixed = []any{t.values[option]}, append(fixed, option)
 		}
 		if len(values) == 0 {
 			return nil, t.Errorf(option, "%s is an empty list; give at least one value", option)
@@ -102,7 +102,7 @@ func (t Table) sweep(kind *agents.Kind, options []string) ([]Agent, error) {
 		var longer []Agent
 		for _, agent := range list {
 			for _, value := range values {
-				next := Agent{Kind: kind, Values: maps.Clone(agent.Values), Swept: swept}
+				next := Agent{Kind: kind, Values: maps.Clone(agent.Values), Swept: swept, Fixed: fixed}
 				next.Values[option] = value
 				longer = append(longer, next)
 			}

@@ -5,7 +5,6 @@ package specfile
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,15 +13,16 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/textfile"
 )
 
 // Version is the newest format of specs, which their optional key "version" names.
 const Version = 1
 
-const (
-	maxBytes   = 1 << 20
-	maxNesting = 16
-)
+// MaxBytes is the length of the longest spec.
+const MaxBytes = 1 << 20
+
+const maxNesting = 16
 
 // A Kind is the command that takes a spec.
 type Kind string
@@ -62,11 +62,11 @@ func Open(ref string, kind Kind) (*File, error) {
 func open(ref string, kind Kind) (*File, error) {
 	info, err := os.Stat(ref)
 	if err == nil && !info.IsDir() { // a folder may well be named after the built-in that filled it
-		text, err := read(ref)
+		text, err := textfile.ReadFile(ref)
 		if err != nil {
 			return nil, err
 		}
-		return Parse(ref, filepath.Dir(ref), text)
+		return Parse(ref, filepath.Dir(ref), string(text))
 	}
 	builtin, unknown := FindBuiltin(ref)
 	switch {
@@ -82,23 +82,10 @@ func open(ref string, kind Kind) (*File, error) {
 	return nil, bad.Unknown("spec", ref, Names(kind))
 }
 
-func read(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", bad.Errorf("cannot read the spec: %w", err)
-	}
-	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
-	if err != nil {
-		return "", bad.Errorf("%s: %w", path, err)
-	}
-	return string(text), nil
-}
-
 // Parse reads a spec of any kind from text.
 func Parse(name, dir, text string) (*File, error) {
-	if len(text) > maxBytes {
-		return nil, bad.Errorf("%s is longer than %d bytes, the limit for a spec; put puzzles in a file of their own", name, maxBytes)
+	if len(text) > MaxBytes {
+		return nil, bad.Errorf("%s is longer than %d bytes, the limit for a spec; put puzzles in a file of their own", name, MaxBytes)
 	}
 	f := &File{Name: name, Dir: dir, Text: text}
 	f.file = f

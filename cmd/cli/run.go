@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/parlab/parlab/experiments"
+	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/specfile"
+)
+
+func init() { commands = append(commands, runCommand) }
+
+type runFlags struct {
+	out, shard string
+	seed       uint64
+	options    experiments.Options
+}
+
+func runCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run [SPEC] --out DIR",
+		Short: "Generate puzzles, play them, and write tables, plots and a report",
+		Long: `Generate puzzles, play them, and write tables, plots and a report.
+
+SPEC is a TOML file, the name of a built-in spec, or - for standard input.
+Without one, the built-in "default" runs. After an interruption, the same
+command goes on from where the run was.`,
+		Example: `  parlab run --out runs/first
+  parlab run tips --out runs/tips
+  parlab run study.toml --estimate
+  parlab run study.toml --out runs/big --shard 3/8
+  parlab run study.toml --out runs/big --slurm 100 --time 2:00:00`,
+		Args: cobra.MaximumNArgs(1),
+		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+			if len(args) > 0 {
+				return nil, cobra.ShellCompDirectiveNoFileComp
+			}
+			return specfile.Names(specfile.Run), cobra.ShellCompDirectiveDefault
+		},
+		RunE: f.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.out, "out", "", "the run's folder")
+	flags.Uint64Var(&f.seed, "seed", 0, "a seed to replace the spec's")
+	flags.IntVar(&f.options.Workers, "workers", 0, "puzzles in play at once (default: every core)")
+	flags.BoolVar(&f.options.Force, "force", false, "replace another run in the folder, or write beside other files")
+	flags.StringVar(&f.shard, "shard", "", "do only share `I/N` of the run, with I from 1")
+	_ = cmd.MarkFlagDirname("out") // the flag exists
+	return cmd
+}
+
+func (f *runFlags) run(cmd *cobra.Command, args []string) (err error) {
+	if f.out == "" {
+		return bad.Errorf("the run needs a folder; name one with --out")
+	}
+	if cmd.Flags().Changed("shard") {
+		if f.options.Shard, err = experiments.ParseShard(f.shard); err != nil {
+			return err
+		}
+	}
+	study, err := loadStudy(cmd, args)
+	if err != nil {
+		return err
+	}
+	if cmd.Flags().Changed("seed") {
+		study.Seed = f.seed
+	}
+	summary, err := study.Run(cmd.Context(), f.out, f.options)
+	fmt.Fprint(cmd.OutOrStdout(), summary)
+	return err
+}
+
+func loadStudy(cmd *cobra.Command, args []string) (*experiments.Study, error) {
+	switch {
+	case len(args) == 0:
+		return experiments.Load("default")
+	case args[0] != "-":
+		return experiments.Load(args[0])
+	}
+	text, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), specfile.MaxBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	return experiments.Parse(string(text))
+}

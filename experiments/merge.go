@@ -1,0 +1,202 @@
+package experiments
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/parlab/parlab/analysis/store"
+	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/outdir"
+	"github.com/parlab/parlab/internal/progress"
+	"github.com/parlab/parlab/internal/version"
+)
+
+// Merge joins the finished shards in dir into the tables that a run on one
+// machine would have written, draws the report, and returns its summary. If any
+// shard is missing, damaged or from another run, the error names it. The shards'
+// own tables are kept. On a run that is merged already, it does nothing.
+func Merge(ctx context.Context, dir string) (summary string, err error) {
+	m, err := readRun(dir)
+	if err != nil {
+		return "", err
+	}
+	if m.Program != version.Number {
+		return "", bad.Errorf("the run in %s was made by parlab %s, and this is %s; merge it with the same version",
+			dir, bad.Quote(m.Program), version.Number)
+	}
+	claim := job(m)
+	claim.Adopt = true
+	folder, err := outdir.Claim(dir, claim)
+	if err != nil {
+		return "", err
+	}
+	defer folder.Close()
+	switch _, err = (Shard{}).verify(ctx, dir, m); {
+	case err == nil:
+		progress.Notef(ctx, "the run in %s is finished already", dir)
+	case errors.Is(err, errUnfinished):
+		err = merge(ctx, dir, m)
+	case errors.Is(err, bad.ErrInput) && shardCount(dir, m) > 0:
+		progress.Notef(ctx, "merging again, because %v", err)
+		err = merge(ctx, dir, m)
+	}
+	if err == nil {
+		summary, err = report(ctx, dir, folder)
+	}
+	if err != nil && ctx.Err() != nil {
+		return "", interrupted{ctx.Err()}
+	}
+	return summary, err
+}
+
+func merge(ctx context.Context, dir string, m *store.Manifest) error {
+	began := time.Now()
+	shards, err := checkShards(ctx, dir, m)
+	if err != nil {
+		return err
+	}
+	m.Timings = map[string]float64{}
+	var sources []*source
+	for _, shard := range shards {
+		m.Timings["work"] += shard.Timings["work"]
+		s := newSource(ctx, shard)
+		defer s.close()
+		sources = append(sources, s)
+	}
+	if err := m.WriteTables(dir, 0, func(tables *store.Writer) error { return interleave(ctx, m, sources, tables) }); err != nil {
+		return err
+	}
+	m.Timings["merge"] = time.Since(began).Seconds()
+	return m.Write(dir)
+}
+
+// checkShards opens every shard, or else names all that are not as they should be.
+func checkShards(ctx context.Context, dir string, m *store.Manifest) ([]*store.Run, error) {
+	count := shardCount(dir, m)
+	if count == 0 {
+		return nil, bad.Errorf("%s holds no shards; finish the run with the command that started it", dir)
+	}
+	bar := progress.Start(ctx, fmt.Sprintf("checking %d shards", count), int64(count))
+	defer bar.Done()
+	shards, faults := make([]*store.Run, count), make([]error, count)
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range count {
+		group.Go(func() error {
+			shards[i], faults[i] = Shard{i + 1, count}.verify(ctx, dir, m)
+			bar.Add(1)
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return shards, nameFaults(dir, faults)
+}
+
+func nameFaults(dir string, faults []error) error {
+	var lines []string
+	for i, fault := range faults {
+		switch shard := (Shard{i + 1, len(faults)}); {
+		case fault == nil:
+		case !exists(filepath.Join(dir, shard.work())):
+			lines = append(lines, fmt.Sprintf("shard %s is missing", shard))
+		case errors.Is(fault, errUnfinished):
+			lines = append(lines, fmt.Sprintf("shard %s is not finished", shard))
+		default:
+			lines = append(lines, fmt.Sprintf("shard %s: %v", shard, fault))
+		}
+	}
+	if len(lines) == 0 {
+		return nil
+	}
+	return bad.Errorf("cannot merge %s:\n  %s\nrun each of these with --shard, or give the --slurm command again",
+		dir, strings.Join(lines, "\n  "))
+}
+
+// interleave walks the run unit by unit, taking each one's rows from the shard that was dealt it.
+func interleave(ctx context.Context, m *store.Manifest, sources []*source, tables *store.Writer) error {
+	layout := layOut(m)
+	bar := progress.Start(ctx, "merging", layout.Units(1)[0])
+	defer bar.Done()
+	playable := false
+	for piece, shard := range layout.Deal(len(sources)) {
+		from := sources[shard]
+		for unit := piece.From; unit < piece.To && from.err == nil; unit++ {
+			at := layout.Locate(unit)
+			if at.Episode == 0 {
+				playable = from.copyPuzzle(tables) && !at.Unplayed
+			}
+			if playable {
+				from.copyEpisode(tables)
+			}
+		}
+		if from.err != nil {
+			return from.err
+		}
+		bar.Add(piece.To - piece.From)
+	}
+	return nil
+}
+
+// A source reads one shard's three tables in step. Its first error sticks.
+type source struct {
+	*store.Run
+	puzzle  func() (*store.Puzzle, error, bool)
+	episode func() (*store.Episode, error, bool)
+	step    func() (*store.Step, error, bool)
+	stops   [3]func()
+	err     error
+}
+
+func newSource(ctx context.Context, shard *store.Run) *source {
+	s := &source{Run: shard}
+	s.puzzle, s.stops[0] = iter.Pull2(shard.Puzzles(ctx))
+	s.episode, s.stops[1] = iter.Pull2(shard.Episodes(ctx))
+	s.step, s.stops[2] = iter.Pull2(shard.Steps(ctx))
+	return s
+}
+
+func (s *source) close() {
+	for _, stop := range s.stops {
+		stop()
+	}
+}
+
+// copyPuzzle reports whether the puzzle is valid.
+func (s *source) copyPuzzle(tables *store.Writer) bool {
+	row := copyRow(s, s.puzzle, tables.Puzzle)
+	return row != nil && row.Status != invalid
+}
+
+func (s *source) copyEpisode(tables *store.Writer) {
+	if row := copyRow(s, s.episode, tables.Episode); row != nil && s.HasSteps {
+		for range row.Actions {
+			copyRow(s, s.step, tables.Step)
+		}
+	}
+}
+
+func copyRow[R any](s *source, next func() (*R, error, bool), add func(*R) error) *R {
+	if s.err != nil {
+		return nil
+	}
+	row, err, more := next()
+	switch {
+	case err != nil:
+		s.err = err
+	case !more:
+		s.err = bad.Errorf("%s has fewer rows than its share of the run; remove it, and run that shard again", s.Dir)
+	default:
+		s.err = add(row)
+	}
+	return row
+}

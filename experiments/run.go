@@ -1,0 +1,240 @@
+package experiments
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/parlab/parlab/analysis/store"
+	"github.com/parlab/parlab/experiments/internal/journal"
+	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/outdir"
+	"github.com/parlab/parlab/internal/progress"
+	"github.com/parlab/parlab/internal/wholefile"
+)
+
+const maxWorkers = 1024
+
+// Options say how a run is carried out. None of them changes a row.
+type Options struct {
+	// Workers is the number of puzzles in play at once. Zero takes every core.
+	Workers int
+	// Shard, if set, does only that share of the run, for [Merge] to join.
+	Shard Shard
+	// Force takes over a folder that holds another run or other files, and
+	// replaces damaged results. It removes only what parlab wrote.
+	Force bool
+}
+
+func (o *Options) settle() error {
+	if o.Workers < 0 || o.Workers > maxWorkers {
+		return bad.Errorf("%d workers are asked for; give 1 to %d, or 0 for every core", o.Workers, maxWorkers)
+	}
+	o.Workers = cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
+	if o.Shard.whole() {
+		return nil
+	}
+	return o.Shard.check()
+}
+
+// Run plays the study into the folder dir, or goes on with it there, draws its
+// report, and returns a summary for the terminal. A shard has no report and no
+// summary. Nor has a run that was finished already, where Run does nothing.
+//
+// Invalid puzzles cost no others: the run is finished, and Run returns its
+// summary together with an error.
+func (s *Study) Run(ctx context.Context, dir string, options Options) (summary string, err error) {
+	if err := options.settle(); err != nil {
+		return "", err
+	}
+	r, err := s.open(dir, options.Shard.name(), options)
+	if err != nil {
+		return "", err
+	}
+	defer r.folder.Close()
+	done, err := r.finished(ctx)
+	if err == nil && !done {
+		err = r.play(ctx)
+	}
+	if err == nil {
+		err = r.folder.Remove(path.Join(r.Shard.work(), journalFile))
+	}
+	if err != nil || !r.Shard.whole() {
+		return "", r.explain(ctx, err)
+	}
+	if summary, err = report(ctx, dir, r.folder); err != nil || done {
+		return summary, r.explain(ctx, err)
+	}
+	return summary, s.invalidPuzzles()
+}
+
+// A run is a study, or one shard of it, in the folder that it holds.
+type run struct {
+	*Study
+	Options
+	dir      string
+	folder   *outdir.Folder
+	manifest *store.Manifest
+}
+
+func (s *Study) open(dir, share string, options Options) (r *run, err error) {
+	r = &run{Study: s, Options: options, dir: dir}
+	if r.manifest, err = s.manifest(); err != nil {
+		return nil, err
+	}
+	claim := job(r.manifest)
+	claim.Shard, claim.Force = share, options.Force
+	if stored, err := readRun(dir); err == nil {
+		claim.Adopt = stored.Identity == r.manifest.Identity
+	}
+	r.folder, err = outdir.Claim(dir, claim)
+	return r, err
+}
+
+// finished reports whether the tables are there and sound. If not, it leaves
+// the folder with the manifest of an unfinished run.
+func (r *run) finished(ctx context.Context) (bool, error) {
+	switch _, err := (Shard{}).verify(ctx, r.dir, r.manifest); {
+	case err == nil:
+		progress.Notef(ctx, "the run in %s is finished already", r.dir)
+		return true, nil
+	case errors.Is(err, errUnfinished):
+	case !errors.Is(err, bad.ErrInput):
+		return false, err
+	case !r.Force:
+		return false, fmt.Errorf("%w\nadd --force to make the run's results again", err)
+	default:
+		if err := r.folder.Remove(manifestFile, reportFile); err != nil {
+			return false, err
+		}
+	}
+	if !exists(filepath.Join(r.dir, manifestFile)) {
+		if err := r.manifest.Write(r.dir); err != nil {
+			return false, err
+		}
+	}
+	if r.Shard.whole() {
+		return false, nil
+	}
+	return r.shardFinished(ctx)
+}
+
+func (r *run) shardFinished(ctx context.Context) (bool, error) {
+	switch _, err := r.Shard.verify(ctx, r.dir, r.manifest); {
+	case err == nil:
+		progress.Notef(ctx, "shard %s of %s is finished already", r.Shard, r.dir)
+		return true, nil
+	case errors.Is(err, bad.ErrInput):
+		progress.Notef(ctx, "shard %s is made again: %v", r.Shard, err)
+	case !errors.Is(err, errUnfinished):
+		return false, err
+	}
+	return false, nil
+}
+
+func (r *run) play(ctx context.Context) error {
+	began := time.Now()
+	saved, err := r.openJournal(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = saved.Close() }() // all that matters is in the tables by then
+	if err := r.folder.Remove(within(r.Shard.work(), append([]string{failureFile}, resultFiles...))...); err != nil {
+		return err
+	}
+	if err := r.invalidPuzzles(); err != nil {
+		progress.Notef(ctx, "%v", err)
+	}
+	if err := r.prepare(ctx, r.Workers); err != nil {
+		return err
+	}
+	prepared, m := time.Now(), *r.manifest
+	m.Shard, m.Shards = r.Shard.Index, r.Shard.Count
+	results := filepath.Join(r.dir, r.Shard.results())
+	var work float64
+	err = m.WriteTables(results, batchRows(r.Shard), func(tables *store.Writer) (err error) {
+		work, err = r.fill(ctx, saved, tables)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	m.Timings = map[string]float64{"solver_tables": prepared.Sub(began).Seconds(), "work": work, "wall": time.Since(began).Seconds()}
+	return m.Write(results)
+}
+
+// batchRows keeps the batches of many shards small, as merge holds one of each.
+func batchRows(s Shard) int {
+	const inMemory, fewest, most = 1 << 18, 64, 1 << 14
+	if s.whole() {
+		return 0
+	}
+	return min(max(inMemory/s.Count, fewest), most)
+}
+
+func (r *run) openJournal(ctx context.Context) (*journal.Journal, error) {
+	file := filepath.Join(r.dir, r.Shard.work(), journalFile)
+	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+		return nil, fmt.Errorf("%w; check that the folder is writable and has room", err)
+	}
+	saved, err := journal.Open(ctx, file, r.manifest.Identity+" "+r.Shard.String())
+	if err == nil && saved.Damaged {
+		progress.Notef(ctx, "%s is damaged; the work that it lost is done again", file)
+	}
+	return saved, err
+}
+
+// fill writes all the rows, and returns the seconds that workers spent on them, now or earlier.
+func (r *run) fill(ctx context.Context, saved *journal.Journal, tables journal.Sink) (float64, error) {
+	layout := layOut(r.manifest)
+	pieces := layout.Share(max(r.Shard.Index-1, 0), max(r.Shard.Count, 1))
+	var units, done int64
+	for piece := range pieces {
+		units, done = units+piece.To-piece.From, done+saved.Reach(piece.From, piece.To)-piece.From
+	}
+	label := "playing"
+	if done > 0 {
+		label = fmt.Sprintf("going on from %d%%", 100*done/units)
+	}
+	next, stop := iter.Pull(pieces)
+	defer stop()
+	c := crew{
+		study: r.Study, layout: layout, pieces: pieces, journal: saved,
+		scribe: &scribe{journal: saved, tables: tables, next: next},
+		bar:    progress.Start(ctx, label, units),
+	}
+	defer c.bar.Done()
+	err := c.work(ctx, r.Workers)
+	return c.scribe.seconds, err
+}
+
+// explain tells how to go on after err, and keeps a failure for [ReadStatus] to show.
+func (r *run) explain(ctx context.Context, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return interrupted{ctx.Err()}
+	}
+	// With no room for this either, the message itself must do.
+	_ = wholefile.WriteBytes(filepath.Join(r.dir, r.Shard.work(), failureFile), []byte(err.Error()+"\n"))
+	if errors.Is(err, bad.ErrInput) {
+		return err
+	}
+	return fmt.Errorf("%w\nwhat was finished is kept, and the same command goes on from there", err)
+}
+
+// interrupted wraps a context's error.
+type interrupted struct{ error }
+
+func (i interrupted) Unwrap() error { return i.error }
+func (interrupted) Error() string {
+	return "interrupted; what was finished is kept, so give the same command again to go on"
+}

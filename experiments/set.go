@@ -1,0 +1,187 @@
+package experiments
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+
+	"github.com/parlab/parlab/analysis/store"
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/puzzlefile"
+	"github.com/parlab/parlab/internal/seed"
+	"github.com/parlab/parlab/internal/specfile"
+)
+
+// setKeys are the keys of a [[puzzles]] table.
+type setKeys struct {
+	Name     string   `toml:"name"`
+	Preset   string   `toml:"preset"`
+	File     string   `toml:"file"`
+	Count    int      `toml:"count" range:"1,1000000000"`
+	Par      band     `toml:"par"`
+	Level    int      `toml:"level" range:"1,1000000000"`
+	Capacity int      `toml:"capacity" range:"1,1000"`
+	Exclude  []string `toml:"exclude"`
+	Game     string   `toml:"game"`
+	Goal     string   `toml:"goal"`
+	TopFirst bool     `toml:"top_first"`
+	Zero     string   `toml:"zero"`
+	Nodes    int64    `toml:"nodes" range:"1,1000000000000000"`
+}
+
+// A band is written "20-26", [20, 26] or 20.
+type band struct{ env.Band }
+
+func (b *band) UnmarshalText(text []byte) (err error) {
+	if pair, isList := strings.CutPrefix(string(text), "["); isList {
+		text = []byte(strings.Replace(strings.TrimSuffix(pair, "]"), " ", "-", 1))
+	}
+	b.Band, err = env.ParseBand(string(text))
+	return err
+}
+
+const (
+	defaultCount = 100
+	// defaultNodes proves each of Korf's 100 boards with the small tables.
+	defaultNodes = 500_000_000
+)
+
+// A set is a numbered sequence of puzzles, from a preset or from a file.
+type set struct {
+	setKeys
+	table   specfile.Table
+	games   []*env.Game
+	barred  *env.Barred
+	inputs  map[string]string // the SHA-256 of each file read
+	preset  *env.Preset
+	entries []*puzzlefile.Entry
+	doubted atomic.Bool
+	// entrants play it, and ends[i] counts the episodes on a puzzle up to the i-th's last.
+	entrants []*entrant
+	ends     []int64
+}
+
+func (s *Study) readSets() error {
+	switch n := len(s.settings.Puzzles); {
+	case n == 0:
+		return s.file.Errorf("puzzles", "the spec has no puzzles; add a [[puzzles]] table with a preset or a file")
+	case n > maxSets:
+		return s.settings.Puzzles[maxSets].Errorf("", "the spec has more than %d sets, which is the limit; join some in one file", maxSets)
+	}
+	for _, table := range s.settings.Puzzles {
+		next := &set{table: table, inputs: map[string]string{}}
+		if err := next.read(s.file); err != nil {
+			return err
+		}
+		if s.findSet(next.Name) != nil {
+			return table.Errorf("name", "two sets are named %s; give each a name of its own", bad.Quote(next.Name))
+		}
+		for _, game := range next.games {
+			if s.settings.Labels && game.Solve == nil {
+				return s.file.At("labels", game.Missing("solver", "a label"))
+			}
+		}
+		s.sets = append(s.sets, next)
+	}
+	return nil
+}
+
+func (s *Study) findSet(name string) *set {
+	if i := slices.IndexFunc(s.sets, func(set *set) bool { return set.Name == name }); i >= 0 {
+		return s.sets[i]
+	}
+	return nil
+}
+
+func (s *set) read(spec *specfile.File) (err error) {
+	if err := s.table.Decode(&s.setKeys); err != nil {
+		return err
+	}
+	stem := strings.TrimSuffix(filepath.Base(s.File), filepath.Ext(s.File))
+	if s.Name, err = nameOf(s.table, "name", s.Name, cmp.Or(s.Preset, stem, s.File)); err != nil {
+		return err
+	}
+	if (s.Preset == "") == (s.File == "") {
+		return s.table.Errorf("file", "a set takes either a preset or a file; give exactly one of the two")
+	}
+	if err := s.readExcluded(spec); err != nil {
+		return s.table.At("exclude", err)
+	}
+	if s.File != "" {
+		return s.readFile(spec)
+	}
+	return s.readPreset()
+}
+
+func (s *set) readPreset() (err error) {
+	for _, key := range []string{"game", "nodes", "goal", "top_first", "zero"} {
+		if s.table.Has(key) && (key == "nodes" || len(s.Exclude) == 0) {
+			return s.table.Errorf(key, "%s concerns puzzles that come from a file; leave it out for a preset", key)
+		}
+	}
+	if s.preset, err = env.FindPreset(s.Preset); err != nil {
+		return s.table.At("preset", err)
+	}
+	if s.preset, err = s.preset.Resize(s.Capacity); err != nil {
+		return s.table.At("capacity", err)
+	}
+	if s.Level > 0 && s.preset.Levels == 0 {
+		return s.table.Errorf("level", "preset %s is no ladder, and has no levels; leave the key out", s.Preset)
+	}
+	s.Count, s.games = cmp.Or(s.Count, defaultCount), []*env.Game{s.preset.Game()}
+	return nil
+}
+
+// episodes returns how many are played on each puzzle.
+func (s *set) episodes() int64 {
+	if len(s.ends) == 0 {
+		return 0
+	}
+	return s.ends[len(s.ends)-1]
+}
+
+// seat returns who plays a puzzle's n-th episode, and which of its repeats that is.
+func (s *set) seat(n int64) (_ *entrant, repeat int) {
+	i, _ := slices.BinarySearch(s.ends, n+1)
+	return s.entrants[i], s.entrants[i].Repeats - int(s.ends[i]-n)
+}
+
+// invalid is the status of a line that is no puzzle.
+const invalid env.Status = "invalid"
+
+// A dealt puzzle is ready to play, unless its row's status is invalid.
+type dealt struct {
+	env.Puzzle
+	row store.Puzzle
+}
+
+// deal makes or proves the set's index-th puzzle.
+func (s *Study) deal(ctx context.Context, set *set, index int) (*dealt, error) {
+	var (
+		d   dealt
+		id  = strconv.Itoa(index + 1)
+		err error
+	)
+	if set.preset != nil {
+		order := env.Order{Par: set.Par.Band, Level: set.Level, Exclude: set.barred, Tables: s.settings.Tables}
+		d.Puzzle, err = set.preset.Generate(ctx, uint64(seed.Seed(s.Seed).Name("puzzles").Name(set.Name)), index, order)
+	} else if entry := set.entries[index]; entry.Err == nil {
+		id = entry.ID
+		d.Puzzle, err = set.prove(ctx, entry, s.settings.Tables)
+	} else {
+		id, d.row = entry.ID, invalidRow(entry)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if d.row.Status != invalid {
+		d.row = store.PuzzleOf(d.Puzzle)
+	}
+	d.row.PuzzleID, d.row.Set, d.row.Index, d.row.ID = store.PuzzleID(s.Seed, set.Name, index), set.Name, index, id
+	return &d, nil
+}

@@ -1,0 +1,157 @@
+package experiments
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"runtime/debug"
+
+	"github.com/parlab/parlab/agents"
+	"github.com/parlab/parlab/analysis/store"
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/experiments/internal/journal"
+	"github.com/parlab/parlab/experiments/internal/label"
+	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/seed"
+)
+
+// mostDrivers caps the agents that a worker keeps warm: each may hold a large tree.
+const mostDrivers = 16
+
+// A worker turns puzzles and episodes into rows, on one goroutine.
+type worker struct {
+	*Study
+	rows         journal.Rows
+	drivers      map[*entrant]*agents.Driver
+	labeller     *label.Labeller
+	firstMeasure map[*env.Game]int
+	hints        []store.Hint
+}
+
+func (s *Study) newWorker() *worker {
+	w := &worker{Study: s, drivers: map[*entrant]*agents.Driver{}}
+	_, w.firstMeasure = s.measures()
+	if s.settings.Labels {
+		w.labeller = label.New(env.Search{Nodes: s.settings.LabelNodes, Tables: s.settings.Tables})
+	}
+	return w
+}
+
+// deal is the study's, with any fault placed in the spec.
+func (w *worker) deal(ctx context.Context, set *set, index int) (d *dealt, err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = panicked(r, "making puzzle %d of the set %s, with seed %d", index+1, bad.Quote(set.Name), w.Seed)
+		}
+	}()
+	if d, err = w.Study.deal(ctx, set, index); err != nil && ctx.Err() == nil {
+		err = set.table.At("par", err)
+	}
+	return d, err
+}
+
+// measure adds the puzzle's row.
+func (w *worker) measure(ctx context.Context, d *dealt) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = panicked(r, "measuring the puzzle %s", d.row.Puzzle)
+		}
+	}()
+	row := d.row
+	if first, ok := w.firstMeasure[d.Game]; ok {
+		readings, err := d.Game.Measures.Take(ctx, d.Puzzle, w.settings.Measures)
+		if err != nil {
+			return err
+		}
+		for range first {
+			row.Measures = append(row.Measures, math.NaN())
+		}
+		row.Measures, row.MeasuresNote = append(row.Measures, readings.Values...), readings.Note
+	}
+	w.rows.Puzzle(&row)
+	return nil
+}
+
+// play adds the rows of one episode: its steps, if they are kept, and then its own.
+func (w *worker) play(ctx context.Context, d *dealt, e *entrant, repeat int) (err error) {
+	set, index := d.row.Set, d.row.Index
+	episodeSeed := uint64(seed.Seed(w.Seed).Name("episodes").Name(set).Index(index).Name(e.Name).Index(repeat))
+	defer func() {
+		if r := recover(); r != nil {
+			err = panicked(r, "the agent %s played repeat %d of puzzle %d of the set %s, with seed %d\npuzzle: %s\nepisode seed: %d",
+				bad.Quote(e.Name), repeat, index+1, bad.Quote(set), w.Seed, d.row.Puzzle, episodeSeed)
+		}
+	}()
+	if w.labeller != nil {
+		w.labeller.Begin(d.Puzzle)
+	}
+	id, steps, driver := store.EpisodeID(w.Seed, set, index, e.Name, repeat), 0, w.driver(e)
+	w.hints = w.hints[:0]
+	driver.Watch = func(turn agents.Turn) {
+		if turn.Advice.Kind != "" {
+			w.hints = append(w.hints, store.Hint{Step: steps, Kind: turn.Advice.Kind})
+		}
+		if w.settings.Steps && err == nil {
+			err = w.addStep(ctx, d.Game, id, steps, &turn)
+		}
+		steps++
+	}
+	result, failure := driver.Play(ctx, d.Puzzle, episodeSeed, repeat)
+	if failure != nil {
+		return fmt.Errorf("agent %s on puzzle %d of the set %s: %w", bad.Quote(e.Name), index+1, bad.Quote(set), failure)
+	}
+	row := episodeRow(d, e, result)
+	row.EpisodeID, row.Repeat, row.HintLog = id, repeat, w.hints
+	w.rows.Episode(&row)
+	return err
+}
+
+func (w *worker) driver(e *entrant) *agents.Driver {
+	if w.drivers[e] == nil {
+		for other := range w.drivers { // any will do: no result depends on a driver's past
+			if len(w.drivers) < mostDrivers {
+				break
+			}
+			delete(w.drivers, other)
+		}
+		w.drivers[e] = e.plan.NewDriver()
+	}
+	return w.drivers[e]
+}
+
+func (w *worker) addStep(ctx context.Context, game *env.Game, episodeID string, step int, turn *agents.Turn) error {
+	row := store.Step{
+		EpisodeID: episodeID, Step: step, State: turn.Before.String(), Action: game.FormatAction(turn.Before, turn.Action),
+		Legal: turn.Legal, Reward: turn.Reward, Terminated: turn.Terminated, Truncated: turn.Truncated,
+	}
+	if w.labeller != nil {
+		if err := w.labeller.Label(ctx, &row, turn.Before, turn.Action); err != nil {
+			return err
+		}
+	}
+	w.rows.Step(&row)
+	return nil
+}
+
+func episodeRow(d *dealt, e *entrant, r agents.Result) store.Episode {
+	row := store.Episode{
+		PuzzleID: d.row.PuzzleID, Set: d.row.Set, Agent: e.Name, Outcome: store.Outcome(r.Outcome),
+		Moves: r.Moves, Route: d.Game.FormatRoute(r.Route), Actions: r.Actions, Taps: r.Taps,
+		Hints: r.Hints, Undos: r.Undos, Restarts: r.Restarts, ExtraShelf: r.Assisted, Effort: int(r.Effort),
+	}
+	if par, proved := d.Par(); proved && r.Outcome == agents.Solved {
+		row.Excess = store.Some(r.Moves - par)
+	}
+	if e.plan.Clock {
+		row.Seconds = store.Some(r.Seconds)
+	}
+	if e.plan.Clock && d.Stars != (env.StarTimes{}) {
+		row.Stars = store.Some(r.Stars)
+	}
+	return row
+}
+
+// panicked turns a recovered panic into an error that tells how to see it again.
+func panicked(value any, when string, args ...any) error {
+	return fmt.Errorf("panic: %v\nwhile %s\n\n%s", value, fmt.Sprintf(when, args...), debug.Stack())
+}
