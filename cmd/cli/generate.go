@@ -74,9 +74,6 @@ func (f *dealFlags) job(preset string) (job answer.Generating, err error) {
 	if job.Preset, err = env.FindPreset(preset); err != nil {
 		return job, err
 	}
-	if job.Order.Tables, err = env.ParseTables(string(job.Order.Tables)); err != nil {
-		return job, err
-	}
 	if f.par != "" {
 		if job.Order.Par, err = env.ParseBand(f.par); err != nil {
 			return job, err

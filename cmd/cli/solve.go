@@ -35,12 +35,9 @@ func solving(job answer.Solving, cmd *cobra.Command) *cobra.Command {
 	recordFlags(cmd, &format, &job.Workers)
 	readingFlags(cmd, &job.Options)
 	tablesFlag(cmd, &job.Search.Tables)
-	timeLimitFlag(cmd, &job.Search.Time)
+	timeLimitFlag(cmd, &job.Search.Time, usualTimeLimit)
 	cmd.Flags().BoolVar(&job.Search.Bounded, "bounded", false, "need no proof: a good route at once, or the best within --time-limit if that is given")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if _, err := env.ParseTables(string(job.Search.Tables)); err != nil {
-			return err
-		}
 		if job.Search.Bounded && !cmd.Flags().Changed("time-limit") {
 			job.Search.Time = 0
 		}

@@ -21,6 +21,10 @@ import (
 // choiceFlag adds a flag of text whose values the shell can complete.
 func choiceFlag(cmd *cobra.Command, value *string, name, usual, usage string, choices ...string) {
 	cmd.Flags().StringVar(value, name, usual, usage)
+	completeFlag(cmd, name, choices...)
+}
+
+func completeFlag(cmd *cobra.Command, name string, choices ...string) {
 	// It fails only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 }
@@ -41,8 +45,21 @@ func readingFlags(cmd *cobra.Command, o *puzzlefile.Options) {
 }
 
 func tablesFlag(cmd *cobra.Command, tables *env.Tables) {
-	choiceFlag(cmd, (*string)(tables), "tables", string(env.SmallTables),
-		"the solver's `TIER` of tables, built if missing: small or large", string(env.SmallTables), string(env.LargeTables))
+	*tables = env.SmallTables
+	cmd.Flags().Var((*tier)(tables), "tables", "the solver's `TIER` of tables, built if missing: small or large")
+	completeFlag(cmd, "tables", string(env.SmallTables), string(env.LargeTables))
+}
+
+// A tier is a flag that names solver tables.
+type tier env.Tables
+
+func (t *tier) Type() string   { return "string" }
+func (t *tier) String() string { return string(*t) }
+
+func (t *tier) Set(text string) error {
+	tables, err := env.ParseTables(text)
+	*t = tier(tables)
+	return err
 }
 
 func recordFlags(cmd *cobra.Command, format *string, workers *int) {
@@ -53,8 +70,10 @@ func recordFlags(cmd *cobra.Command, format *string, workers *int) {
 // A timeLimit is a flag that takes a duration, or a bare number of seconds.
 type timeLimit time.Duration
 
-func timeLimitFlag(cmd *cobra.Command, limit *time.Duration) {
-	*limit = 10 * time.Second
+const usualTimeLimit = 10 * time.Second
+
+func timeLimitFlag(cmd *cobra.Command, limit *time.Duration, usual time.Duration) {
+	*limit = usual
 	cmd.Flags().Var((*timeLimit)(limit), "time-limit", "the most `TIME` for each puzzle, not counting table builds; 0 for none")
 }
 
@@ -75,14 +94,19 @@ func (l *timeLimit) Set(text string) error {
 
 // pathLike matches an argument that was surely meant as a file: one that starts
 // as a path does, ends in an extension, or is a single word.
-var pathLike = regexp.MustCompile(`^(\.{0,2}|~)[/\\]|\.[A-Za-z]\w*$|^[A-Za-z][\w-]*$`)
+var (
+	oneWord  = regexp.MustCompile(`^[A-Za-z][\w-]*$`)
+	pathLike = regexp.MustCompile(`^(\.{0,2}|~)[/\\]|\.[A-Za-z]\w*$|` + oneWord.String())
+)
+
+const standardInput = "standard input"
 
 // openPuzzles opens what the arguments name: standard input, a file, or a puzzle
 // itself, which the shell may have cut at its spaces. A puzzle has no name.
 func openPuzzles(cmd *cobra.Command, args []string) (name string, r io.ReadCloser, err error) {
 	text := strings.Join(args, " ")
 	if len(args) == 0 || text == "-" {
-		return "standard input", io.NopCloser(cmd.InOrStdin()), nil
+		return standardInput, io.NopCloser(textfile.Until(cmd.Context(), cmd.InOrStdin())), nil
 	}
 	if _, err := os.Stat(args[0]); err == nil && len(args) > 1 && pathLike.MatchString(args[0]) {
 		return "", nil, bad.Errorf("%d files are named; give one, or join them on standard input", len(args))

@@ -7,6 +7,7 @@ package textfile
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -46,14 +47,18 @@ func ReadFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	var text []byte
-	lines := NewLines(path, file)
+	return ReadAll(path, file)
+}
+
+// ReadAll is ReadFile for r, which errors call name.
+func ReadAll(name string, r io.Reader) (text []byte, err error) {
+	lines := NewLines(name, r)
 	for line, ok := lines.Next(); ok; line, ok = lines.Next() {
 		if line.Err != nil {
-			return nil, At(path, line.Number, line.Err)
+			return nil, At(name, line.Number, line.Err)
 		}
 		if text = append(append(text, line.Text...), '\n'); len(text) > MaxBytes {
-			return nil, bad.Errorf("%s is over %d MiB; check that it is the file you meant", path, MaxBytes>>20)
+			return nil, bad.Errorf("%s is over %d MiB; check that it is the file you meant", name, MaxBytes>>20)
 		}
 	}
 	return text, lines.Err()
@@ -146,7 +151,7 @@ func (l *Lines) fill() {
 	}
 	n, err := l.source.Read(l.chunk)
 	data := l.unifyEnds(l.chunk[:n])
-	if l.err = err; err != nil && !errors.Is(err, io.EOF) {
+	if l.err = err; err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, context.Canceled) {
 		l.err = fmt.Errorf("cannot read %s: %w", l.name, err)
 	}
 	if nul := bytes.IndexByte(data, 0); nul >= 0 {

@@ -1,0 +1,94 @@
+// Package play lets a person or a program play puzzles, in the terminal or line
+// by line. Both drive an [env.Episode], as the agents do, and hold no rules of
+// their own. What is played can be recorded for the agent "recorded".
+package play
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/puzzlefile"
+	"github.com/parlab/parlab/internal/recording"
+)
+
+// A Level is one puzzle of a course.
+type Level struct {
+	ID     string
+	Puzzle env.Puzzle
+	View   puzzlefile.View
+}
+
+// A Course is puzzles to play in order, each made only when it is reached.
+type Course struct {
+	Name string
+	// First is the index to start at, and Count is zero if there is no end.
+	First, Count int
+	Level        func(ctx context.Context, index int) (Level, error)
+	// Tables is the tier that hints search with.
+	Tables env.Tables
+	// Record, if set, is given each episode when it is first solved, or is left
+	// unsolved after any action.
+	Record func(recording.Episode) error
+}
+
+func (c Course) has(index int) bool { return index >= 0 && (c.Count == 0 || index < c.Count) }
+
+// A session is one play of one level. Its actions and positions are in the
+// user's frame; the episode and the recording are in the game's own.
+type session struct {
+	Level
+	game    *env.Game
+	episode *env.Episode
+	start   time.Time
+	log     recording.Episode
+	record  func(recording.Episode) error // nil once it was called
+}
+
+func (c Course) begin(level Level, now time.Time) (*session, error) {
+	p := level.Puzzle
+	episode, err := env.NewEpisode(p, env.Rules{
+		Taps: true, Undo: true, Restart: true, Assist: true, Hints: p.Game.Solve != nil,
+		MaxSteps: env.NoStepLimit, Tables: c.Tables,
+	})
+	return &session{
+		Level: level, game: p.Game, episode: episode, start: now, record: c.Record,
+		log: recording.Episode{Game: p.Game.Name, Puzzle: p.Start.String(), Route: p.Game.FormatRoute(p.Route)},
+	}, err
+}
+
+// state returns the position as the user sees it.
+func (s *session) state() env.State { return s.View.State(s.episode.State()) }
+
+func (s *session) solved() bool { return s.episode.State().Solved() }
+
+// do takes an action. The error is the recorder's.
+func (s *session) do(a env.Action, now time.Time) (legal bool, err error) {
+	a = s.View.Action(a)
+	if s.record != nil {
+		s.log.Actions = append(s.log.Actions, s.game.FormatAction(s.episode.State(), a))
+		s.log.Times = append(s.log.Times, math.Round(now.Sub(s.start).Seconds()*1000)/1000)
+	}
+	legal = s.episode.Do(a).Legal
+	if s.solved() {
+		err = s.end()
+	}
+	return legal, err
+}
+
+// end records the episode, unless it is empty or that was done.
+func (s *session) end() error {
+	record := s.record
+	if s.record = nil; record == nil || len(s.log.Actions) == 0 {
+		return nil
+	}
+	return record(s.log)
+}
+
+// advice returns the latest hint as the user sees it.
+func (s *session) advice() env.Advice {
+	advice := s.episode.Advice()
+	advice.Move = s.View.Action(advice.Move)
+	return advice
+}
