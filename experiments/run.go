@@ -51,11 +51,11 @@ func (o *Options) settle() error {
 // Invalid puzzles cost no others: the run is finished, and Run returns its
 // summary together with an error.
 func (s *Study) Run(ctx context.Context, dir string, options Options) (summary string, err error) {
-	if err := options.settle(); err != nil {
+	r, err := s.newRun(dir, options)
+	if err != nil {
 		return "", err
 	}
-	r, err := s.open(dir, options.Shard.name(), options)
-	if err != nil {
+	if err := r.claim(r.Shard.name()); err != nil {
 		return "", err
 	}
 	defer r.folder.Close()
@@ -84,18 +84,23 @@ type run struct {
 	manifest *store.Manifest
 }
 
-func (s *Study) open(dir, share string, options Options) (r *run, err error) {
-	r = &run{Study: s, Options: options, dir: dir}
-	if r.manifest, err = s.manifest(); err != nil {
+func (s *Study) newRun(dir string, options Options) (*run, error) {
+	if err := options.settle(); err != nil {
 		return nil, err
 	}
+	m, err := s.manifest()
+	return &run{Study: s, Options: options, dir: dir, manifest: m}, err
+}
+
+// claim holds the folder, or a named share of it.
+func (r *run) claim(share string) (err error) {
 	claim := job(r.manifest)
-	claim.Shard, claim.Force = share, options.Force
-	if stored, err := readRun(dir); err == nil {
+	claim.Shard, claim.Force = share, r.Force
+	if stored, err := readRun(r.dir); err == nil {
 		claim.Adopt = stored.Identity == r.manifest.Identity
 	}
-	r.folder, err = outdir.Claim(dir, claim)
-	return r, err
+	r.folder, err = outdir.Claim(r.dir, claim)
+	return err
 }
 
 // finished reports whether the tables are there and sound. If not, it leaves

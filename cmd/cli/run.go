@@ -17,6 +17,8 @@ type runFlags struct {
 	out, shard string
 	seed       uint64
 	options    experiments.Options
+	estimate   bool
+	slurm      slurmFlags
 }
 
 func runCommand() *cobra.Command {
@@ -49,13 +51,19 @@ command goes on from where the run was.`,
 	flags.IntVar(&f.options.Workers, "workers", 0, "puzzles in play at once (default: every core)")
 	flags.BoolVar(&f.options.Force, "force", false, "replace another run in the folder, or write beside other files")
 	flags.StringVar(&f.shard, "shard", "", "do only share `I/N` of the run, with I from 1")
+	flags.BoolVar(&f.estimate, "estimate", false, "play a sample only, and print the run's rows, disk space and CPU time")
+	f.slurm.add(cmd)
+	cmd.MarkFlagsMutuallyExclusive("shard", "estimate", "slurm")
 	_ = cmd.MarkFlagDirname("out") // the flag exists
 	return cmd
 }
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) (err error) {
-	if f.out == "" {
+	if f.out == "" && !f.estimate {
 		return bad.Errorf("the run needs a folder; name one with --out")
+	}
+	if err := f.slurm.check(cmd); err != nil {
+		return err
 	}
 	if cmd.Flags().Changed("shard") {
 		if f.options.Shard, err = experiments.ParseShard(f.shard); err != nil {
@@ -68,6 +76,12 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	if cmd.Flags().Changed("seed") {
 		study.Seed = f.seed
+	}
+	switch {
+	case f.estimate:
+		return estimate(cmd, study)
+	case cmd.Flags().Changed("slurm"):
+		return f.slurm.submit(cmd, study, f.out, f.options)
 	}
 	summary, err := study.Run(cmd.Context(), f.out, f.options)
 	fmt.Fprint(cmd.OutOrStdout(), summary)

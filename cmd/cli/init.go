@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/internal/wholefile"
+)
+
+func init() { commands = append(commands, initCommand) }
+
+func initCommand() *cobra.Command {
+	var out string
+	var force bool
+	cmd := &cobra.Command{
+		Use:   "init [NAME]",
+		Short: "Print a commented spec to edit",
+		Long: `Print a commented spec to edit: a small study that explains every key, or else
+the built-in spec of that name, for run, tune or train.`,
+		Example: "  parlab init > study.toml\n  parlab init tips --out tips.toml",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			spec, err := specfile.FindBuiltin(append(args, "starter")[0])
+			if err != nil {
+				return err
+			}
+			if out == "" {
+				_, err := fmt.Fprint(cmd.OutOrStdout(), spec.Text)
+				return err
+			}
+			if _, err := os.Lstat(out); err == nil && !force {
+				return bad.Errorf("%s is there already; choose another name, or add --force to replace it", out)
+			}
+			return wholefile.WriteBytes(out, []byte(spec.Text))
+		},
+	}
+	for _, spec := range specfile.Builtins() {
+		cmd.ValidArgs = append(cmd.ValidArgs, cobra.CompletionWithDesc(spec.Name, spec.About))
+	}
+	cmd.Flags().StringVar(&out, "out", "", "write the spec to this `FILE` instead")
+	cmd.Flags().BoolVar(&force, "force", false, "replace the file if it is there")
+	return cmd
+}

@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/parlab/parlab/agents"
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/specfile"
+)
+
+func init() { commands = append(commands, listCommand) }
+
+var listSections = []string{"presets", "agents", "specs"}
+
+func listCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:       "list [presets|agents|specs]",
+		Short:     "List the presets, the agents and the built-in specs",
+		Long:      "List the presets, the agents and the built-in specs. 'list agents' adds each agent's options.",
+		Example:   "  parlab list\n  parlab list agents",
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: listSections,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			sections := listSections
+			if len(args) > 0 {
+				if sections = args; !slices.Contains(listSections, args[0]) {
+					return bad.Unknown("list", args[0], listSections)
+				}
+			}
+			w := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+			for i, section := range sections {
+				if i > 0 {
+					fmt.Fprintln(w)
+				}
+				switch section {
+				case "presets":
+					listPresets(w)
+				case "agents":
+					listAgents(w, len(args) > 0)
+				case "specs":
+					listSpecs(w)
+				}
+			}
+			return w.Flush()
+		},
+	}
+}
+
+func listPresets(w io.Writer) {
+	fmt.Fprintln(w, "Presets")
+	for _, game := range env.Games() {
+		for _, preset := range game.Presets {
+			fmt.Fprintf(w, "  %s\t%s\n", preset.Name, preset.About)
+		}
+	}
+}
+
+func listAgents(w io.Writer, withOptions bool) {
+	fmt.Fprintln(w, "Agents")
+	for _, kind := range agents.Kinds() {
+		if !withOptions {
+			fmt.Fprintf(w, "  %s\t%s\n", kind.Name, kind.About)
+			continue
+		}
+		fmt.Fprintf(w, "\n  %s: %s\n", kind.Name, kind.About)
+		for _, option := range kind.Options() {
+			if option.Default != nil {
+				option.Name += fmt.Sprintf(" = %#v", option.Default)
+			}
+			fmt.Fprintf(w, "    %s\t%s\n", option.Name, option.Help)
+		}
+	}
+}
+
+func listSpecs(w io.Writer) {
+	fmt.Fprintln(w, "Built-in specs ('parlab init NAME' prints one)")
+	for _, kind := range []specfile.Kind{specfile.Run, specfile.Tune, specfile.Train} {
+		for _, spec := range specfile.Builtins() {
+			if spec.Kind == kind {
+				fmt.Fprintf(w, "  parlab %s %s\t%s\n", kind, spec.Name, spec.About)
+			}
+		}
+	}
+}

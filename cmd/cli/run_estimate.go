@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/parlab/parlab/experiments"
+)
+
+func estimate(cmd *cobra.Command, study *experiments.Study) error {
+	sets, err := study.Estimate(cmd.Context())
+	if err != nil {
+		return err
+	}
+	total := experiments.Estimate{Set: "total"}
+	for _, e := range sets {
+		total.Puzzles += e.Puzzles
+		total.Episodes += e.Episodes
+		total.Steps += e.Steps
+		total.Bytes += e.Bytes
+		total.CPUSeconds += e.CPUSeconds
+		total.Sampled += e.Sampled
+	}
+	w := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	fmt.Fprintln(w, "set\tpuzzles\tepisodes\tsteps\tdisk\tCPU time\tpuzzles sampled")
+	for _, e := range append(sets, total) {
+		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%s\t%s\t%d\n", strings.Trim(strconv.Quote(e.Set), `"`), e.Puzzles, e.Episodes, e.Steps,
+			inUnits(float64(e.Bytes), diskUnits), inUnits(e.CPUSeconds, timeUnits), e.Sampled)
+	}
+	fmt.Fprintln(w, "\nRows of steps, disk and CPU time are scaled up from the sample. The run needs twice the disk while it lasts.")
+	return w.Flush()
+}
+
+type unit struct {
+	name string
+	size float64
+}
+
+var (
+	diskUnits = []unit{{"kB", 1e3}, {"MB", 1e6}, {"GB", 1e9}, {"TB", 1e12}}
+	timeUnits = []unit{{"s", 1}, {"min", 60}, {"h", 3600}}
+)
+
+// inUnits writes the amount in the largest unit that it fills.
+func inUnits(amount float64, units []unit) string {
+	best := units[0]
+	for _, u := range units {
+		if amount >= u.size {
+			best = u
+		}
+	}
+	return fmt.Sprintf("%.1f %s", amount/best.size, best.name)
+}

@@ -1,0 +1,172 @@
+package experiments
+
+import (
+	"context"
+	"iter"
+	"math"
+	"os"
+	"time"
+
+	"github.com/parlab/parlab/analysis/store"
+	"github.com/parlab/parlab/internal/progress"
+)
+
+// An Estimate is what one set of a study would cost.
+type Estimate struct {
+	Set string
+	// Puzzles and Episodes are exact, and Steps is scaled up from a sample.
+	Puzzles, Episodes, Steps int64
+	// Bytes is the size of its rows in the finished tables.
+	Bytes int64
+	// CPUSeconds is one core's time, without building the solvers' tables and drawing the report.
+	CPUSeconds float64
+	// Sampled is the number of puzzles behind these figures.
+	Sampled int
+}
+
+// A set is sampled until its part of sampleTime is spent, within these bounds.
+const (
+	sampleTime    = 8 * time.Second
+	fewestSampled = 2
+	mostSampled   = 2000
+	// sampledRepeats is the most that one agent plays of one puzzle.
+	sampledRepeats = 4
+)
+
+// Estimate plays a sample of each set, with the code of a real run, and scales it up.
+func (s *Study) Estimate(ctx context.Context) ([]Estimate, error) {
+	m, err := s.manifest()
+	if err != nil {
+		return nil, err
+	}
+	if err := s.prepare(ctx, 1); err != nil {
+		return nil, err
+	}
+	scratch, err := os.MkdirTemp("", "parlab-estimate-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	if err := m.WriteTables(scratch, 0, func(*store.Writer) error { return nil }); err != nil {
+		return nil, err
+	}
+	empty := m.Tables
+	bar := progress.Start(ctx, "sampling", int64(len(s.sets)))
+	defer bar.Done()
+	var estimates []Estimate
+	for _, set := range s.sets {
+		sample, m := &sample{worker: s.newWorker(), set: set}, *m
+		m.Tables = nil
+		if err := m.WriteTables(scratch, 0, func(tables *store.Writer) error { return sample.take(ctx, tables) }); err != nil {
+			return nil, err
+		}
+		estimates = append(estimates, sample.scale(m.Tables, empty))
+		bar.Add(1)
+	}
+	return estimates, nil
+}
+
+// A sample tallies what some puzzles would cost with all their repeats.
+type sample struct {
+	*worker
+	set            *set
+	puzzles        int
+	steps, seconds float64
+}
+
+func (s *sample) take(ctx context.Context, tables *store.Writer) error {
+	budget, began := sampleTime/time.Duration(len(s.sets)), time.Now()
+	for index := range spread(s.set.Count) {
+		if s.puzzles == mostSampled || s.puzzles >= fewestSampled && time.Since(began) > budget {
+			break
+		}
+		if err := s.puzzle(ctx, index, tables); err != nil {
+			return err
+		}
+		s.puzzles++
+	}
+	return nil
+}
+
+// spread yields each index below n once, in an order that covers the range evenly
+// at every length: files are often sorted by difficulty, and ladders go round.
+func spread(n int) iter.Seq[int] {
+	stride := int(float64(n) / math.Phi)
+	for gcd(stride, n) != 1 {
+		stride++
+	}
+	return func(yield func(int) bool) {
+		for i := range n {
+			if !yield((n/2 + i*stride) % n) {
+				return
+			}
+		}
+	}
+}
+
+func gcd(a, b int) int {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}
+
+func (s *sample) puzzle(ctx context.Context, index int, tables *store.Writer) error {
+	var d *dealt
+	err := s.weigh(1, tables, func() (err error) {
+		if d, err = s.deal(ctx, s.set, index); err != nil {
+			return err
+		}
+		return s.measure(ctx, d)
+	})
+	for _, e := range s.set.entrants {
+		repeats := min(e.Repeats, sampledRepeats)
+		for repeat := 0; repeat < repeats && err == nil && d.row.Status != invalid; repeat++ {
+			err = s.weigh(float64(e.Repeats)/float64(repeats), tables, func() error { return s.play(ctx, d, e, repeat) })
+		}
+	}
+	return err
+}
+
+// weigh does some work, writes its rows, and counts it that many times.
+func (s *sample) weigh(weight float64, tables *store.Writer, work func() error) error {
+	began := time.Now()
+	if err := work(); err != nil {
+		return err
+	}
+	counter := stepCounter{Writer: tables}
+	_, err := s.rows.Replay(&counter)
+	s.rows.Truncate(0)
+	s.seconds += weight * time.Since(began).Seconds()
+	s.steps += weight * counter.steps
+	return err
+}
+
+type stepCounter struct {
+	*store.Writer
+	steps float64
+}
+
+func (c *stepCounter) Step(row *store.Step) error {
+	c.steps++
+	return c.Writer.Step(row)
+}
+
+func (s *sample) scale(written, empty map[string]store.Table) Estimate {
+	factor := float64(s.set.Count) / float64(s.puzzles)
+	e := Estimate{
+		Set: s.set.Name, Puzzles: int64(s.set.Count), Episodes: int64(s.set.Count) * s.set.episodes(), Steps: int64(s.steps * factor),
+		CPUSeconds: s.seconds * factor, Sampled: s.puzzles,
+	}
+	for _, entry := range s.set.entries {
+		if entry.Err != nil {
+			e.Episodes -= s.set.episodes()
+		}
+	}
+	for name, rows := range map[string]int64{"puzzles": e.Puzzles, "episodes": e.Episodes, "steps": e.Steps} {
+		if t := written[name]; t.Rows > 0 {
+			e.Bytes += int64(float64(t.Bytes-empty[name].Bytes) / float64(t.Rows) * float64(rows))
+		}
+	}
+	return e
+}
