@@ -1,5 +1,121 @@
 package tidy
 
-import "github.com/parlab/parlab/env"
+import (
+	"math/bits"
 
-var features *env.Features
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/seed"
+)
+
+// A room's features are tuples of small facts that a person can see, hashed
+// into one table. None names a kind or a shelf, so relabelled twins have the
+// same features, and one model can play rooms of any size.
+var features = &env.Features{For: func(env.State) (*env.FeatureSet, error) {
+	return &env.FeatureSet{Name: "rooms", Size: 1 << featureBits, Present: presentFeatures}, nil
+}}
+
+const featureBits = 18
+
+// A tuple is a list of facts, each below 256, after a tag that tells which list.
+type tuple uint64
+
+const (
+	roomTuple tuple = iota + 1
+	shelfTuple
+	coverTuple
+	kindTuple
+)
+
+func (t tuple) and(fact int) tuple { return t<<8 | tuple(uint8(fact)) }
+func (t tuple) feature() int32     { return int32(seed.Mix(uint64(t)) >> (64 - featureBits)) }
+
+// A survey holds what can be seen of each kind in a room.
+type survey struct {
+	onTop  [maxKinds + 1]uint8  // the shelves that show it
+	vacant [maxKinds + 1]uint8  // the places free on those
+	homes  [maxKinds + 1]uint8  // those that hold nothing else
+	burial [maxKinds + 1]uint64 // a hash of how its groups lie, in any order
+	spare  int                  // how much parking there is, in few enough grades to learn
+}
+
+func (r *Room) survey() (v survey) {
+	homes := 0
+	for set := r.liftable(); set != 0; set &= set - 1 {
+		s := r.shelves[set.first()]
+		kind, items := r.Top(set.first())
+		v.onTop[kind]++
+		v.vacant[kind] += r.capacity - uint8(s.height())
+		if items == s.height() {
+			v.homes[kind]++
+			homes++
+		}
+		for above := 0; s != 0; above++ {
+			kind, rest := s.peel()
+			v.burial[kind] += seed.Mix(uint64(tuple(above).and(s.height() - rest.height()).and(min(rest.height(), 1))))
+			s = rest
+		}
+	}
+	v.spare = min(bits.OnesCount32(uint32(r.empty)), 3)*4 + min(homes, 3)
+	return v
+}
+
+// peel returns the kind of the top group, and the shelf without that group.
+func (s shelf) peel() (kind uint8, rest shelf) {
+	if s == 0 {
+		return 0, 0
+	}
+	kind = s.at(s.height() - 1)
+	return kind, s.lowest((s ^ pile(kind, s.height())).height())
+}
+
+// outlook grades where items of the kind could go.
+func (v *survey) outlook(kind uint8) int {
+	return int(min(v.homes[kind], 2)<<4 | min(v.onTop[kind], 3)<<2 | min(v.vacant[kind], 3))
+}
+
+func presentFeatures(s env.State, buf []int32) []int32 {
+	r := s.(*Room)
+	if r.Solved() {
+		return buf
+	}
+	v := r.survey()
+	shown, joins := 0, 0
+	for kind := uint8(1); kind <= r.kinds; kind++ {
+		if v.burial[kind] != 0 {
+			buf = append(buf, (kindTuple.and(v.spare).and(v.outlook(kind)) ^ tuple(v.burial[kind])).feature())
+		}
+		shown += int(min(v.onTop[kind], 1))
+	}
+	for set := r.liftable(); set != 0; set &= set - 1 {
+		s := r.shelves[set.first()]
+		top, under := s.peel()
+		if under == 0 {
+			continue
+		}
+		second, rest := under.peel()
+		third, _ := rest.peel()
+		if int(v.vacant[top])-(r.Capacity()-s.height()) >= s.height()-under.height() {
+			joins++
+		}
+		shape := s.height()<<4 | under.height()
+		buf = append(buf,
+			shelfTuple.and(v.spare).and(shape).and(rest.height()).and(v.outlook(top)).and(v.outlook(second)).feature(),
+			coverTuple.and(v.spare/4).and(shape).and(v.brief(top)).and(v.brief(second)).and(v.brief(third)).and(same(top, third)).feature())
+	}
+	open := bits.OnesCount32(uint32(r.liftable()))
+	return append(buf, roomTuple.and(v.spare).and(open).and(shown).and(joins).feature())
+}
+
+func (v *survey) brief(kind uint8) int {
+	if kind == 0 {
+		return 255
+	}
+	return int(min(v.homes[kind], 1)<<4 | min(v.onTop[kind], 2))
+}
+
+func same(a, b uint8) int {
+	if a == b {
+		return 1
+	}
+	return 0
+}
