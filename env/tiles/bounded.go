@@ -14,11 +14,9 @@ const maxWidth = beam.MaxWidth
 // The same width gives the same route; a greater one costs in proportion, and
 // tends to give a shorter.
 func (b *Board) shortRoute(ctx context.Context, width int) (route []env.Action, nodes int64) {
-	for width = max(width, beam.MinWidth); ctx.Err() == nil; width *= 2 {
-		route, spent, ok := beam.Route(ctx, b.Side(), b.cells, width)
-		if nodes += spent; ok {
-			return route, nodes
-		}
+	route, nodes = beam.Route(ctx, b.Side(), b.cells, width)
+	if route == nil && ctx.Err() == nil {
+		route = methodRoute(b) // a beam can lose its way, and the method cannot
 	}
-	return nil, nodes
+	return route, nodes
 }

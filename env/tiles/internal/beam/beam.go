@@ -14,36 +14,45 @@ import (
 	"github.com/parlab/parlab/env"
 )
 
-// The widths that a search can have; others are taken as the nearer of these.
-// The widest holds about 200 MB.
+// A width outside these two is taken as the nearer one.
 const (
-	MinWidth = 16
+	minWidth = 16
 	MaxWidth = 1 << 18
 )
 
 var searches = sync.Pool{New: func() any { return new(search) }}
 
 // Route returns slides that solve a solvable board, and the number of boards
-// that it rated. It fails if ctx is cancelled, or if a beam loses its way.
-func Route(ctx context.Context, side int, cells Cells, width int) (route []env.Action, nodes int64, ok bool) {
+// that it rated. The route is nil if ctx is cancelled, or if beam after beam
+// loses its way.
+func Route(ctx context.Context, side int, cells Cells, width int) (route []env.Action, nodes int64) {
 	s := searches.Get().(*search)
 	defer searches.Put(s)
-	s.nodes, width = 0, min(width, MaxWidth)
-	g := grid(side)
+	s.nodes, width = 0, min(max(width, minWidth), MaxWidth)
 	route = []env.Action{}
+	g := grid(side)
 	for ; g > MaxPairSide; g-- {
 		r := rings[g]()
-		slides, ok := s.run(ctx, stage{g, r.tiles, r.rate}, &cells, max(width, MinWidth))
-		if !ok {
-			return nil, s.nodes, false
+		if route = s.extend(ctx, route, stage{g, r.tiles, r.rate}, &cells, width); route == nil {
+			return nil, s.nodes
 		}
-		route, cells = append(route, slides...), g.inner(&cells)
+		cells = g.inner(&cells)
 	}
-	slides, ok := s.run(ctx, stage{g, ^uint64(0), shipped[g]().rate}, &cells, max(width, MinWidth))
-	return append(route, slides...), s.nodes, ok
+	const everyTile = ^uint64(0)
+	route = s.extend(ctx, route, stage{g, everyTile, shipped[g]().rate}, &cells, width)
+	return route, s.nodes
 }
 
-var shipped = perSide(func(g grid) *Table {
-	p := PairsOf(int(g))
-	return p.Compile(make([]int16, p.size))
-})
+// extend appends the stage's slides to route, or returns nil. A narrow beam that
+// fails is followed by wider ones.
+func (s *search) extend(ctx context.Context, route []env.Action, st stage, cells *Cells, width int) []env.Action {
+	const widestRetry = 1 << 12
+	for ; ; width *= 2 {
+		if slides, ok := s.run(ctx, st, cells, width); ok {
+			return append(route, slides...)
+		}
+		if width >= widestRetry || ctx.Err() != nil {
+			return nil
+		}
+	}
+}

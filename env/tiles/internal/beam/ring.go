@@ -1,7 +1,5 @@
 package beam
 
-import "math/bits"
-
 // A ring guides the top row and the left column into place. Its guess has three
 // parts: how far the ring's tiles are from home; with less weight, how far the
 // other tiles are, so that they drift the right way meanwhile; and how far the
@@ -14,7 +12,14 @@ type ring struct {
 	near  [maxCells][2 * maxSide]uint64 // by cell and distance: the set of cells within it
 }
 
-var P = [6]int{128, 0, 48, 4, 48, 0}
+// A price makes a tile's cost of the rows and columns to its home. The squares
+// put far tiles first, which would otherwise be left to fetch one by one.
+type price struct{ linear, square int }
+
+// The prices, and that of a cell's walk by the gap, were chosen on random 8×8 boards.
+var ringPrice, innerPrice = price{96, 16}, price{24, 6}
+
+const gapPrice = 96
 
 var rings = perSide(newRing)
 
@@ -29,14 +34,14 @@ func newRing(g grid) *ring {
 	}
 	for tile := 1; tile < g.cells(); tile++ {
 		home := g.home(tile)
-		linear, square := P[2], P[3]
+		p := innerPrice
 		if home < int(g) || home%int(g) == 0 {
 			r.tiles |= 1 << tile
-			linear, square = P[0], P[1]
+			p = ringPrice
 		}
 		for cell := range g.cells() {
 			rows, columns := g.apart(cell, home)
-			r.cost[tile][cell] = int32(linear*(rows+columns) + square*(rows*rows+columns*columns))
+			r.cost[tile][cell] = int32(p.linear*(rows+columns) + p.square*(rows*rows+columns*columns))
 		}
 	}
 	return r
@@ -46,7 +51,7 @@ func newRing(g grid) *ring {
 func (r *ring) fetch(gap uint8, cells uint64) int32 {
 	for d, near := range &r.near[gap] {
 		if near&cells != 0 {
-			return int32(P[4] * d)
+			return int32(gapPrice * d)
 		}
 	}
 	return 0
@@ -77,5 +82,3 @@ func (g grid) inner(cells *Cells) (inside Cells) {
 	}
 	return inside
 }
-
-var _ = bits.Len
