@@ -1,0 +1,62 @@
+package analysis
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+
+	"github.com/parlab/parlab/analysis/internal/chart"
+)
+
+// Draw plots the curve into the subfolder "plots" of dir.
+func (l *Learning) Draw(ctx context.Context, dir string) error {
+	figure := &chart.Figure{Name: learningName, Title: "The learner on " + l.Preset, Caption: "No test was made.", Columns: 2}
+	if len(l.Curve) > 0 {
+		figure.Caption = fmt.Sprintf("Each test plays the same %d puzzles, which training never updates on. "+
+			"At no updates, play follows the game's score alone. Intervals are 95%%: Wilson's for the rate, Student's for the excess.",
+			l.Curve[0].Puzzles)
+		figure.Panels = []chart.Panel{l.ratePanel(), l.lengthPanel()}
+	}
+	return chart.Save(ctx, filepath.Join(dir, "plots"), figure)
+}
+
+func (l *Learning) ratePanel() chart.Panel {
+	return l.panel("Puzzles solved", chart.Axis{Label: "share solved", Scale: chart.Percent, Cover: []float64{1}},
+		func(p LearningPoint) chart.Point {
+			return chart.Point{Y: p.SolveRate, Low: p.SolveRateLow, High: p.SolveRateHigh}
+		})
+}
+
+// lengthPanel shows the excess, or else the moves where no par is known.
+func (l *Learning) lengthPanel() chart.Panel {
+	if !slices.ContainsFunc(l.Curve, func(p LearningPoint) bool { return !math.IsNaN(p.Excess) }) {
+		return l.panel("Length of solves (no par is proved)", chart.Axis{Label: "mean moves"},
+			func(p LearningPoint) chart.Point { return chart.Point{Y: p.Moves} })
+	}
+	return l.panel("Excess of solves", chart.Axis{Label: "mean moves over par", Scale: chart.Asinh, Cover: []float64{0}},
+		func(p LearningPoint) chart.Point {
+			return chart.Point{Y: p.Excess, Low: p.ExcessLow, High: p.ExcessHigh}
+		})
+}
+
+// panel has one line for each width of beam, with the heights that at gives.
+func (l *Learning) panel(title string, y chart.Axis, at func(LearningPoint) chart.Point) chart.Panel {
+	panel := chart.Panel{Title: title, X: chart.Axis{Label: "updates, in millions"}, Y: y, Empty: "no puzzle was solved"}
+	var beams []int
+	for _, p := range l.Curve {
+		if !slices.Contains(beams, p.Beam) {
+			name := fmt.Sprint("beam of ", p.Beam)
+			if p.Beam == 1 {
+				name = "greedy"
+			}
+			panel.Series = append(panel.Series, chart.Series{Name: name, Style: chart.Style(len(beams))})
+			beams = append(beams, p.Beam)
+		}
+		point, series := at(p), &panel.Series[slices.Index(beams, p.Beam)]
+		point.X = float64(p.Updates) / 1e6
+		series.Points = append(series.Points, point)
+	}
+	return panel
+}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/parlab/parlab/experiments/train"
+	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/specfile"
+)
+
+func init() { commands = append(commands, trainCommand) }
+
+type trainFlags struct {
+	out     string
+	seed    uint64
+	options train.Options
+}
+
+func trainCommand() *cobra.Command {
+	var f trainFlags
+	cmd := &cobra.Command{
+		Use:   "train [SPEC] --out DIR",
+		Short: "Train the learner, and write its model and learning curve",
+		Long: `Train the agent "learner" from a game's rules alone, and write its model and
+its learning curve, which is measured against par on puzzles it never saw.
+
+SPEC is a TOML file with a table [train], or the name of a built-in spec.
+Without one, the built-in "` + train.DefaultSpec + `" is trained.`,
+		Example: `  parlab train --out models/tidy
+  parlab train learn-4x4 --out models/4x4
+  parlab train mine.toml --out models/second --seed 2`,
+		Args: cobra.MaximumNArgs(1),
+		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+			if len(args) > 0 {
+				return nil, cobra.ShellCompDirectiveNoFileComp
+			}
+			return specfile.Names(specfile.Train), cobra.ShellCompDirectiveDefault
+		},
+		RunE: f.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.out, "out", "", "the folder for the model and its curve")
+	flags.Uint64Var(&f.seed, "seed", 0, "a seed to replace the spec's")
+	flags.IntVar(&f.options.Workers, "workers", 0, "the most cores to use (default: every core)")
+	flags.BoolVar(&f.options.Force, "force", false, "replace another training in the folder, or write beside other files")
+	_ = cmd.MarkFlagDirname("out") // the flag exists
+	return cmd
+}
+
+func (f *trainFlags) run(cmd *cobra.Command, args []string) error {
+	if f.out == "" {
+		return bad.Errorf("training needs a folder; name one with --out")
+	}
+	name := train.DefaultSpec
+	if len(args) > 0 {
+		name = args[0]
+	}
+	spec, err := train.Load(name)
+	if err != nil {
+		return err
+	}
+	if cmd.Flags().Changed("seed") {
+		spec.Seed = f.seed
+	}
+	learning, err := spec.Run(cmd.Context(), f.out, f.options)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\nmodel: %s\n", learning.Summary(), filepath.Join(f.out, train.ModelFile))
+	return err
+}
