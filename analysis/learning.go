@@ -9,8 +9,8 @@ import (
 	"text/tabwriter"
 
 	"github.com/parlab/parlab/analysis/internal/sealed"
-	"github.com/parlab/parlab/analysis/internal/stats"
 	"github.com/parlab/parlab/analysis/internal/table"
+	"github.com/parlab/parlab/internal/stats"
 )
 
 // A Learning is the record of one training: how well the model played puzzles

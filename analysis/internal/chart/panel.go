@@ -92,7 +92,11 @@ func (a Axis) apply(t *typesetter, to *plot.Axis, values []float64, length vg.Le
 		room = func(label string) vg.Length { return max(to.Tick.Label.Width(label)+5, 20) }
 	}
 	if len(a.Names) > 0 {
-		a.Names = t.fitAll(a.Names, to.Tick.Label, max(length/vg.Length(len(a.Names))-6, 24))
+		a.Names = slices.Clone(a.Names)
+		for i, name := range a.Names {
+			a.Names[i] = strings.Join(t.wrap(name, to.Tick.Label, max(length/vg.Length(len(a.Names))-4, 20)), "\n")
+		}
+		room = func(label string) vg.Length { return to.Tick.Label.Width(label) + 1 }
 	}
 	to.Min, to.Max = a.extent(values)
 	to.Tick.Marker = plot.ConstantTicks(a.ticks(to.Min, to.Max, length, room))

@@ -35,6 +35,7 @@ type Style int
 const (
 	Ink Style = -1 - iota
 	Grey
+	Pale
 	shade
 )
 
@@ -59,7 +60,9 @@ func (s Style) colour() color.NRGBA {
 	case Ink:
 		return ink
 	case Grey:
-		return rgb(0x8c949c)
+		return rgb(0x737c85)
+	case Pale:
+		return rgb(0xb9bfc5)
 	case shade:
 		return spanFill
 	}

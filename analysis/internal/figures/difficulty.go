@@ -1,0 +1,66 @@
+package figures
+
+import (
+	"github.com/parlab/parlab/analysis/internal/chart"
+	"github.com/parlab/parlab/analysis/internal/summary"
+)
+
+func difficulty(s *summary.Summary) *chart.Figure {
+	f := &chart.Figure{Name: "difficulty", Title: "Difficulty against par", Caption: outcomesCaption(s)}
+	return fill(f, s, func(c *summary.Cohort) [][]chart.Panel { return sliceRow(s, c, c.ByPar, parAxis(c)) })
+}
+
+func levels(s *summary.Summary) *chart.Figure {
+	f := &chart.Figure{Name: "levels", Title: "Difficulty against level", Caption: outcomesCaption(s)}
+	return fill(f, s, func(c *summary.Cohort) [][]chart.Panel {
+		if len(c.ByLevel) < 2 {
+			return nil
+		}
+		return sliceRow(s, c, c.ByLevel, chart.Axis{Label: "Level", Whole: true})
+	})
+}
+
+func parAxis(c *summary.Cohort) chart.Axis {
+	if c.Proved() {
+		return chart.Axis{Label: "Par (moves)", Whole: true}
+	}
+	return chart.Axis{Label: "Lower bound (moves)", Whole: true}
+}
+
+func sliceRow(s *summary.Summary, c *summary.Cohort, cuts []summary.Slice, x chart.Axis) [][]chart.Panel {
+	var panels []chart.Panel
+	for _, m := range outcomes(s, c) {
+		panels = append(panels, slicePanel(c, c.Entrants, m, cuts, x))
+	}
+	panels[0].Subtitle = sampleSize(c, c.Entrants) + pointSize(c, cuts)
+	return row(panels...)
+}
+
+// slicePanel has a line for each entrant, with a point for each slice.
+func slicePanel(c *summary.Cohort, entrants []*summary.Entrant, m *summary.Metric, cuts []summary.Slice, x chart.Axis) chart.Panel {
+	var lines []chart.Series
+	for _, e := range shown(entrants) {
+		line := series(e, chart.Line)
+		for _, cut := range cuts {
+			line.Points = append(line.Points, point(cut.Middle(), c.MeanIn(cut, e, m)))
+		}
+		lines = append(lines, line)
+	}
+	p := measured(m, lines)
+	if p.X, p.Dodge = x, true; len(cuts) == 0 {
+		p.Empty = "no solvable puzzle"
+	}
+	return p
+}
+
+func pointSize(c *summary.Cohort, cuts []summary.Slice) string {
+	var sizes []int
+	for _, cut := range cuts {
+		for _, e := range c.Entrants {
+			if r := c.MeanIn(cut, e, summary.SolveRate); r.Known() {
+				sizes = append(sizes, r.Puzzles)
+			}
+		}
+	}
+	return span(sizes, "puzzle", " a point")
+}

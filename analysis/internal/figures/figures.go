@@ -1,0 +1,160 @@
+// Package figures describes a run's plots. Every number in them is a result of
+// the run's summary, and an entrant has one colour and symbol in all of them.
+package figures
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/parlab/parlab/analysis/internal/chart"
+	"github.com/parlab/parlab/analysis/internal/summary"
+)
+
+// A figure shows at most this many sets and entrants; the summary has them all.
+const (
+	mostCohorts  = 12
+	mostEntrants = 24
+)
+
+// A Set is a run's figures. Those that the run has no data for are nil, except
+// the first three, which then say so.
+type Set struct {
+	Par, Difficulty, Hints                               *chart.Figure
+	Levels, Agents, Differences, Effort, Sweep, Measures *chart.Figure
+}
+
+// New describes the figures of a summary.
+func New(s *summary.Summary) Set {
+	return Set{
+		Par: parDistribution(s), Difficulty: difficulty(s), Hints: hintUsage(s),
+		Levels: drawn(levels(s)), Agents: drawn(agents(s)), Differences: drawn(differences(s)),
+		Effort: drawn(effort(s)), Sweep: drawn(sweeps(s)), Measures: drawn(measures(s)),
+	}
+}
+
+// All returns the figures that there are.
+func (s Set) All() []*chart.Figure {
+	return Present(s.Par, s.Difficulty, s.Hints, s.Levels, s.Agents, s.Differences, s.Effort, s.Sweep, s.Measures)
+}
+
+// Present returns the figures that are not nil.
+func Present(figures ...*chart.Figure) []*chart.Figure {
+	return slices.DeleteFunc(figures, func(f *chart.Figure) bool { return f == nil })
+}
+
+func drawn(f *chart.Figure) *chart.Figure {
+	if len(f.Panels) == 0 {
+		return nil
+	}
+	return f
+}
+
+// fill gives the figure the rows of panels that each cohort has, and completes
+// its caption. The first panel of a row carries its headings.
+func fill(f *chart.Figure, s *summary.Summary, rows func(*summary.Cohort) [][]chart.Panel) *chart.Figure {
+	all, crowded := 0, false
+	for _, c := range s.Cohorts {
+		for _, row := range rows(c) {
+			if all++; all > mostCohorts {
+				continue
+			}
+			row[0].Title = c.Label() + row[0].Title
+			row[0].Subtitle = c.Census() + row[0].Subtitle
+			f.Panels, f.Columns = append(f.Panels, row...), len(row)
+			crowded = crowded || len(c.Entrants) > mostEntrants
+		}
+	}
+	if all > mostCohorts {
+		f.Caption += fmt.Sprintf(" Only the first %d of %d sets are drawn; summary.csv has all.", mostCohorts, all)
+	}
+	if crowded {
+		f.Caption += fmt.Sprintf(" At most %d agents are drawn; summary.csv has all.", mostEntrants)
+	}
+	return f
+}
+
+func row(panels ...chart.Panel) [][]chart.Panel { return [][]chart.Panel{panels} }
+
+func shown(entrants []*summary.Entrant) []*summary.Entrant {
+	return entrants[:min(len(entrants), mostEntrants)]
+}
+
+func series(e *summary.Entrant, mark chart.Mark, points ...chart.Point) chart.Series {
+	return chart.Series{Name: e.Label(), Style: chart.Style(e.Index), Mark: mark, Points: points}
+}
+
+func point(x float64, r summary.Result) chart.Point {
+	return chart.Point{X: x, Y: r.Value, Low: r.Low, High: r.High}
+}
+
+// outcomes returns the metrics that tell how well a cohort was played. They are
+// as many for every cohort of the run, so that panels line up.
+func outcomes(s *summary.Summary, c *summary.Cohort) []*summary.Metric {
+	if slices.ContainsFunc(s.Cohorts, (*summary.Cohort).Aided) {
+		return []*summary.Metric{summary.SolveRate, summary.UnaidedRate, c.Gap()}
+	}
+	return []*summary.Metric{summary.SolveRate, c.Gap()}
+}
+
+const outcomesNote = "Moves are means over solved episodes alone, so read them beside the solve rate. "
+
+const unaidedNote = "Unaided means solved with no hint and no extra shelf. "
+
+func outcomesCaption(s *summary.Summary) string {
+	caption := outcomesNote
+	if slices.ContainsFunc(s.Cohorts, (*summary.Cohort).Aided) {
+		caption += unaidedNote
+	}
+	if slices.ContainsFunc(s.Cohorts, func(c *summary.Cohort) bool { return !c.Proved() }) {
+		caption += "Where par is not proved, its proved lower bound stands in. "
+	}
+	return caption + "Intervals are 95%: Wilson's for independent episodes, else a bootstrap over puzzles."
+}
+
+// measured returns a panel of the series with the metric on its Y axis.
+func measured(m *summary.Metric, all []chart.Series) chart.Panel {
+	p := chart.Panel{Series: all, Y: chart.Axis{Label: m.Label, Cover: []float64{0}}, Empty: "none solved"}
+	switch {
+	case m.Rate:
+		p.Y = chart.Axis{Label: m.Label + " (episodes)", Scale: chart.Percent, Cover: []float64{0, 1}}
+		p.Empty = "no episodes"
+	case spansDecades(all):
+		p.Y.Scale = chart.Asinh
+	}
+	return p
+}
+
+// spansDecades reports whether a linear axis would press the small values flat.
+func spansDecades(all []chart.Series) bool {
+	var sizes []float64
+	for _, s := range all {
+		for _, pt := range s.Points {
+			if size := math.Abs(pt.Y); size > 0 {
+				sizes = append(sizes, size)
+			}
+		}
+	}
+	return len(sizes) > 0 && slices.Max(sizes) > 15*max(slices.Min(sizes), 0.7)
+}
+
+// sampleSize words how many episodes each entrant played, as a subtitle's tail.
+func sampleSize(c *summary.Cohort, entrants []*summary.Entrant) string {
+	var sizes []int
+	for _, e := range entrants {
+		sizes = append(sizes, c.Mean(e, summary.SolveRate).Episodes)
+	}
+	return span(sizes, "episode", " an agent")
+}
+
+// span returns "; 3 to 20 puzzles" and the tail, or nothing without counts.
+func span(counts []int, noun, tail string) string {
+	if len(counts) == 0 {
+		return ""
+	}
+	least, most := slices.Min(counts), slices.Max(counts)
+	if least == most {
+		return "; " + summary.Count(most, noun) + tail
+	}
+	return "; " + summary.Number(float64(least), 0) + " to " + summary.Count(most, noun) + tail
+}

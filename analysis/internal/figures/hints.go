@@ -1,0 +1,58 @@
+package figures
+
+import (
+	"slices"
+
+	"github.com/parlab/parlab/analysis/internal/chart"
+	"github.com/parlab/parlab/analysis/internal/summary"
+)
+
+func hintUsage(s *summary.Summary) *chart.Figure {
+	f := fill(&chart.Figure{
+		Name: "hint-usage", Title: "Hint usage: how many, on which puzzles, when, and of what kind",
+		Caption: "The first hint of an episode is free and the rest are paid. An episode's course is measured in actions, " +
+			"and cut into fifths. Intervals are 95%, from a bootstrap over puzzles.",
+	}, s, hintRow)
+	if len(f.Panels) == 0 {
+		f.Caption = "Nobody took a hint in this run. To see hint usage, add an agent of kind \"player\" to the spec."
+	}
+	return f
+}
+
+func hintRow(c *summary.Cohort) [][]chart.Panel {
+	takers := c.HintTakers()
+	if len(takers) == 0 {
+		return nil
+	}
+	amounts := acrossMetrics(c, takers, chart.Dots, summary.Hints, summary.FreeHints, summary.PaidHints)
+	amounts.X = chart.Axis{Label: "Price", Names: []string{"all", "free", "paid"}}
+	amounts.Y = chart.Axis{Label: "Hints an episode", Cover: []float64{0}}
+	amounts.Subtitle = sampleSize(c, takers) + pointSize(c, c.ByPar) + " against par"
+
+	byPar := slicePanel(c, takers, summary.Hints, c.ByPar, parAxis(c))
+	byPar.Y = amounts.Y
+
+	when := acrossMetrics(c, takers, chart.Line, summary.HintTimes...)
+	when.X = chart.Axis{Label: "Fifth of the episode", Names: []string{"1", "2", "3", "4", "5"}}
+
+	kinds := summary.HintKinds
+	if last := len(kinds) - 1; !slices.ContainsFunc(takers, func(e *summary.Entrant) bool { return c.Mean(e, kinds[last]).Value > 0 }) {
+		kinds = kinds[:last]
+	}
+	what := acrossMetrics(c, takers, chart.Dots, kinds...)
+	what.X = chart.Axis{Label: "Advice", Names: []string{"step on", "take back", "dead end", "no help"}[:len(kinds)]}
+	return row(amounts, byPar, when, what)
+}
+
+// acrossMetrics returns a panel with the metrics side by side, as shares of hints.
+func acrossMetrics(c *summary.Cohort, entrants []*summary.Entrant, mark chart.Mark, metrics ...*summary.Metric) chart.Panel {
+	p := chart.Panel{Y: chart.Axis{Label: "Share of hints", Scale: chart.Percent, Cover: []float64{0}}, Dodge: true, Empty: "no hints"}
+	for _, e := range shown(entrants) {
+		s := series(e, mark)
+		for i, m := range metrics {
+			s.Points = append(s.Points, point(float64(i), c.Mean(e, m)))
+		}
+		p.Series = append(p.Series, s)
+	}
+	return p
+}

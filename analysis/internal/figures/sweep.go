@@ -1,0 +1,56 @@
+package figures
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/parlab/parlab/analysis/internal/chart"
+	"github.com/parlab/parlab/analysis/internal/summary"
+)
+
+func sweeps(s *summary.Summary) *chart.Figure {
+	f := &chart.Figure{Name: "sweep", Title: "Sweeps against their parameter", Caption: outcomesCaption(s)}
+	return fill(f, s, func(c *summary.Cohort) (rows [][]chart.Panel) {
+		for _, sweep := range c.Sweeps() {
+			var panels []chart.Panel
+			for _, m := range outcomes(s, c) {
+				panels = append(panels, sweepPanel(c, sweep, m))
+			}
+			panels[0].Title = ": " + summary.Shown(sweep.Name) + " by " + sweep.Parameter
+			panels[0].Subtitle = sampleSize(c, []*summary.Entrant{sweep.Lines[0][0].Entrant})
+			rows = append(rows, panels)
+		}
+		return rows
+	})
+}
+
+// sweepPanel puts numbers along an axis and joins them, and gives other values a row each.
+func sweepPanel(c *summary.Cohort, sweep summary.Sweep, m *summary.Metric) chart.Panel {
+	numbers := sweep.Numbers()
+	var guides, dots []chart.Series
+	for _, line := range sweep.Lines {
+		guide := chart.Series{Style: chart.Grey, Mark: chart.Guide}
+		for _, at := range line {
+			pt := point(float64(at.Value), c.Mean(at.Entrant, m))
+			if numbers != nil {
+				pt.X = numbers[at.Value]
+				guide.Points = append(guide.Points, pt)
+			}
+			if len(dots) < mostEntrants {
+				dots = append(dots, series(at.Entrant, chart.Dots, pt))
+			}
+		}
+		slices.SortFunc(guide.Points, func(a, b chart.Point) int { return cmp.Compare(a.X, b.X) })
+		guides = append(guides, guide)
+	}
+	p := measured(m, append(guides, dots...))
+	if numbers == nil {
+		p.Rows = sweep.Values[:min(len(sweep.Values), mostEntrants)]
+		return p
+	}
+	p.X = chart.Axis{Label: sweep.Parameter, Whole: !slices.ContainsFunc(numbers, func(n float64) bool { return n != float64(int(n)) })}
+	if least := slices.Min(numbers); least > 0 && slices.Max(numbers) >= 10*least {
+		p.X.Scale = chart.Log
+	}
+	return p
+}

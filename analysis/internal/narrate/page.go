@@ -1,0 +1,124 @@
+// Package narrate puts a run's summary into words and tables, for the report
+// page and for the terminal. It claims a difference only where the interval
+// excludes zero.
+package narrate
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/parlab/parlab/analysis/internal/figures"
+	"github.com/parlab/parlab/analysis/internal/page"
+	"github.com/parlab/parlab/analysis/internal/summary"
+)
+
+// These keep the page small, whatever the run.
+const (
+	mostCohorts   = 12
+	mostRows      = 400
+	mostSpecBytes = 100_000
+)
+
+// Page returns the run's report.
+func Page(s *summary.Summary, f figures.Set) *page.Page {
+	sections := []page.Section{
+		{Title: "Puzzles", Figures: figures.Present(f.Par), Tables: tables(setsTable(s))},
+		{Title: "Difficulty", Figures: figures.Present(f.Difficulty, f.Levels, f.Measures), Tables: tables(levelsTable(s), measuresTable(s))},
+		{
+			Title: "Agents", Figures: figures.Present(f.Agents, f.Differences, f.Effort, f.Sweep),
+			Tables: tables(agentsTable(s), differencesTable(s)),
+		},
+		hintsSection(s, f), examplesSection(s), specSection(s),
+	}
+	sections = slices.DeleteFunc(sections, func(s page.Section) bool { return len(s.Figures)+len(s.Shelves)+len(s.Text) == 0 })
+	return &page.Page{Title: "parlab report", Lead: lead(s), Findings: findings(s), Sections: sections}
+}
+
+func lead(s *summary.Summary) string {
+	text := fmt.Sprintf("%s played %s on %s in %s. Ranges in brackets are 95%% intervals.",
+		summary.Count(len(s.Run.Agents), "agent"), summary.Count(int(s.Run.Tables["episodes"].Rows), "episode"),
+		summary.Count(int(s.Run.Tables["puzzles"].Rows), "puzzle"), summary.Count(len(s.Run.Sets), "set"))
+	if slices.ContainsFunc(s.Entrants, (*summary.Entrant).Simulated) {
+		text += " Simulated players are a model, and are not fitted to people."
+	}
+	if len(s.Cohorts) > mostCohorts {
+		text += fmt.Sprintf(" Findings and examples cover the first %d sets; summary.csv has all.", mostCohorts)
+	}
+	return text
+}
+
+func featured(s *summary.Summary) []*summary.Cohort {
+	return s.Cohorts[:min(len(s.Cohorts), mostCohorts)]
+}
+
+func hintsSection(s *summary.Summary, f figures.Set) page.Section {
+	if len(f.Hints.Panels) == 0 {
+		return page.Section{Title: "Hints", Text: f.Hints.Caption}
+	}
+	return page.Section{Title: "Hints", Figures: figures.Present(f.Hints), Tables: tables(aidsTable(s))}
+}
+
+func examplesSection(s *summary.Summary) page.Section {
+	section := page.Section{Title: "Easiest and hardest"}
+	for _, c := range featured(s) {
+		shelf := page.Shelf{Title: c.Label()}
+		for i, x := range c.Easiest {
+			shelf.Replays = append(shelf.Replays, replay(c, x, rank(i, "easiest")))
+		}
+		for i, x := range slices.Backward(c.Hardest) {
+			shelf.Replays = append(shelf.Replays, replay(c, x, rank(i, "hardest")))
+		}
+		if len(shelf.Replays) > 0 {
+			section.Shelves = append(section.Shelves, shelf)
+			section.Text = "Solvable puzzles, ranked by unaided solves, then by hints, then by extra moves. " +
+				"The ends of a ranking owe something to luck. Each replay follows the solver's route."
+		}
+	}
+	return section
+}
+
+func rank(i int, end string) string {
+	if i > 0 {
+		return "Next " + end
+	}
+	return strings.ToUpper(end[:1]) + end[1:]
+}
+
+func replay(c *summary.Cohort, x summary.Example, rank string) page.Replay {
+	detail := fmt.Sprint("Par ", x.Par.Value)
+	if !x.Par.Valid {
+		detail = fmt.Sprint("Par at least ", x.LowerBound.Value)
+	}
+	if x.Level > 0 {
+		detail += fmt.Sprint(", level ", x.Level)
+	}
+	judges := "Agents"
+	if len(c.Players()) > 0 {
+		judges = "Simulated players"
+	}
+	detail += fmt.Sprintf(". %s: %d of %d unaided", judges, x.Unaided, x.Episodes)
+	if x.Hints > 0 {
+		detail += ", " + summary.Number(x.Hints, 1) + " hints"
+	}
+	if !math.IsInf(x.Gap, 0) {
+		detail += ", " + summary.Number(x.Gap, 1) + " " + c.Gap().Words()
+	}
+	return page.NewReplay(rank+": puzzle "+summary.Shown(x.ID), detail+".", c.Game, x.Puzzle, x.Route)
+}
+
+func specSection(s *summary.Summary) page.Section {
+	section := page.Section{
+		Title: "Spec", Code: s.Run.Spec,
+		Text: fmt.Sprintf("To get the same tables from parlab %s, save this as spec.toml and give: parlab run spec.toml --seed %d --out DIR",
+			summary.Shown(s.Run.Program), s.Run.Seed),
+	}
+	if len(s.Run.Inputs) > 0 {
+		section.Text += " (with the files that it names; manifest.json has their checksums)"
+	}
+	if len(section.Code) > mostSpecBytes {
+		section.Text, section.Code = "The spec is too long for this page; manifest.json has it.", ""
+	}
+	return section
+}

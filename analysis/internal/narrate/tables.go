@@ -1,0 +1,171 @@
+package narrate
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/parlab/parlab/analysis/internal/page"
+	"github.com/parlab/parlab/analysis/internal/summary"
+	"github.com/parlab/parlab/env"
+)
+
+// tables drops empty tables and the columns that hold no number, and cuts long tables short.
+func tables(all ...page.Table) (kept []page.Table) {
+	for _, t := range all {
+		if len(t.Rows) == 0 {
+			continue
+		}
+		if len(t.Rows) > mostRows {
+			t.Note += fmt.Sprintf(" These are the first %d of %d rows; summary.csv has all.", mostRows, len(t.Rows))
+			t.Rows = t.Rows[:mostRows]
+		}
+		for i := range slices.Backward(t.Header) {
+			if !slices.ContainsFunc(t.Rows, func(row []page.Cell) bool { return row[i].Text != blank }) {
+				t.Header = slices.Delete(t.Header, i, i+1)
+				for r, row := range t.Rows {
+					t.Rows[r] = slices.Delete(row, i, i+1)
+				}
+			}
+		}
+		kept = append(kept, t)
+	}
+	return kept
+}
+
+const blank = "–"
+
+func cell(r summary.Result, percent bool) page.Cell {
+	value, interval := r.Words(percent)
+	c := page.Number(r.Value, value)
+	c.Detail = interval
+	return c
+}
+
+func count(n int) page.Cell { return page.Number(float64(n), summary.Number(float64(n), 0)) }
+
+func header(names []string, metrics []*summary.Metric) []string {
+	for _, m := range metrics {
+		names = append(names, m.Label)
+	}
+	return names
+}
+
+func cells(row []page.Cell, metrics []*summary.Metric, result func(*summary.Metric) summary.Result) []page.Cell {
+	for _, m := range metrics {
+		row = append(row, cell(result(m), m.Percent))
+	}
+	return row
+}
+
+func setsTable(s *summary.Summary) page.Table {
+	t := page.Table{
+		Title:  "Sets",
+		Header: []string{"Set", "Puzzles", "Par proved", "Unsolvable", "Mean par", "Median par", "Mean lower bound", "Mean route", "Advertised", "In band"},
+	}
+	for _, c := range s.Cohorts {
+		of := func(column string, statistic summary.Statistic) page.Cell {
+			if c.Proved() && (column == summary.LowerBound || column == summary.Length) {
+				column = "" // both are par
+			}
+			return cell(c.Get(summary.Key{Metric: column, Statistic: statistic}), statistic == summary.Share)
+		}
+		band := blank
+		if c.Set.Advertised != (env.Band{}) {
+			band = summary.BandWords(c.Set.Advertised)
+		}
+		t.Rows = append(t.Rows, []page.Cell{
+			page.Text(c.Label()), count(c.Puzzles), count(c.Statuses[env.Optimal]), count(c.Statuses[env.Unsolvable]),
+			of(summary.Par, summary.Mean), of(summary.Par, summary.Median), of(summary.LowerBound, summary.Mean), of(summary.Length, summary.Mean),
+			page.Text(band), of(summary.InBand, summary.Share),
+		})
+	}
+	return t
+}
+
+func agentsTable(s *summary.Summary) page.Table {
+	metrics := []*summary.Metric{summary.SolveRate, summary.UnaidedRate, summary.ParRate, summary.Excess, summary.OverBound, summary.Effort}
+	t := page.Table{
+		Title: "Results", Note: "Moves count solved episodes alone. Effort is nodes or simulations an episode.",
+		Header: append(header([]string{"Agent", "Set", "Episodes", "Unsolved"}, metrics), "Median over par", "IQM over par"),
+	}
+	for _, c := range s.Cohorts {
+		for _, e := range c.Entrants {
+			solved := c.Mean(e, summary.SolveRate)
+			row := []page.Cell{page.Text(e.Label()), page.Text(c.Label()), count(solved.Episodes), count(solved.Unsolved)}
+			row = cells(row, metrics, func(m *summary.Metric) summary.Result { return c.Mean(e, m) })
+			for _, statistic := range []summary.Statistic{summary.Median, summary.IQM} {
+				row = append(row, cell(c.Get(summary.Key{Agent: e, Metric: summary.Excess.Name, Statistic: statistic}), false))
+			}
+			t.Rows = append(t.Rows, row)
+		}
+	}
+	return t
+}
+
+func differencesTable(s *summary.Summary) page.Table {
+	metrics := []*summary.Metric{summary.SolveRate, summary.UnaidedRate, summary.Moves, summary.Hints, summary.Seconds}
+	t := page.Table{
+		Title: "Paired differences", Folded: true,
+		Note:   "The agent less its rival, puzzle by puzzle. Rates differ by percentage points. Moves count the puzzles that both solved.",
+		Header: header([]string{"Agent", "Rival", "Set", "Puzzles", "Both solved"}, metrics),
+	}
+	for _, c := range s.Cohorts {
+		for _, r := range c.Results {
+			if r.Statistic == summary.Difference && r.Metric == summary.Moves.Name {
+				row := []page.Cell{page.Text(r.Agent.Label()), page.Text(r.Versus.Label()), page.Text(c.Label()), count(c.Puzzles), count(r.Puzzles)}
+				t.Rows = append(t.Rows, cells(row, metrics, func(m *summary.Metric) summary.Result { return c.Difference(r.Agent, r.Versus, m) }))
+			}
+		}
+	}
+	return t
+}
+
+func aidsTable(s *summary.Summary) page.Table {
+	metrics := []*summary.Metric{
+		summary.Hints, summary.PaidHints, summary.Undos, summary.Restarts, summary.ShelfRate,
+		summary.UnderParRate, summary.QuitRate, summary.Seconds, summary.Stars,
+	}
+	t := page.Table{
+		Title: "Aids and time", Note: "Means over all episodes, solved or not.",
+		Header: header([]string{"Agent", "Set"}, metrics),
+	}
+	for _, c := range s.Cohorts {
+		for _, e := range c.Entrants {
+			if e.Simulated() || c.Mean(e, summary.Hints).Value > 0 {
+				row := []page.Cell{page.Text(e.Label()), page.Text(c.Label())}
+				t.Rows = append(t.Rows, cells(row, metrics, func(m *summary.Metric) summary.Result { return c.Mean(e, m) }))
+			}
+		}
+	}
+	return t
+}
+
+func levelsTable(s *summary.Summary) page.Table {
+	metrics := []*summary.Metric{summary.SolveRate, summary.UnaidedRate, summary.Excess, summary.OverBound, summary.Hints, summary.Seconds}
+	t := page.Table{Title: "Results by level", Folded: true, Header: header([]string{"Agent", "Set", "Level", "Puzzles", "Mean par"}, metrics)}
+	for _, c := range s.Cohorts {
+		for _, e := range c.Judges() {
+			for _, level := range c.ByLevel {
+				row := []page.Cell{
+					page.Text(e.Label()), page.Text(c.Label()), page.Number(level.Middle(), level.Label()),
+					count(c.MeanIn(level, e, summary.SolveRate).Puzzles),
+					cell(c.Get(summary.Key{Slice: level, Metric: summary.Par, Statistic: summary.Mean}), false),
+				}
+				t.Rows = append(t.Rows, cells(row, metrics, func(m *summary.Metric) summary.Result { return c.MeanIn(level, e, m) }))
+			}
+		}
+	}
+	return t
+}
+
+func measuresTable(s *summary.Summary) page.Table {
+	t := page.Table{Title: "What the measures mean", Folded: true, Header: []string{"Measure", "Set", "Mean", "Meaning"}}
+	for _, c := range s.Cohorts {
+		for _, m := range s.Run.Measures {
+			if r := c.Get(summary.Key{Metric: m.Name, Statistic: summary.Mean}); r.Known() {
+				t.Rows = append(t.Rows, []page.Cell{page.Text(m.Name), page.Text(c.Label()), cell(r, false), page.Text(m.About)})
+			}
+		}
+	}
+	return t
+}

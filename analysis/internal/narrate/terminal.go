@@ -1,0 +1,103 @@
+package narrate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/parlab/parlab/analysis/internal/summary"
+)
+
+// Terminal returns the run's main results as a short table, with a column for each set.
+func Terminal(s *summary.Summary) string {
+	const setsAcross = 5
+	var text strings.Builder
+	for cohorts := range slices.Chunk(featured(s), setsAcross) {
+		text.WriteString(align(terminalRows(s, cohorts)) + "\n")
+	}
+	if slices.ContainsFunc(featured(s), func(c *summary.Cohort) bool { return !c.Proved() }) {
+		text.WriteString("* from par's lower bound, since par is not proved\n")
+	}
+	if more := len(s.Cohorts) - mostCohorts; more > 0 {
+		fmt.Fprintf(&text, "summary.csv has %s more.\n", summary.Count(more, "set"))
+	}
+	return text.String()
+}
+
+func terminalRows(s *summary.Summary, cohorts []*summary.Cohort) [][]string {
+	row := func(name string, cell func(*summary.Cohort) string) []string {
+		cells := []string{name}
+		for _, c := range cohorts {
+			cells = append(cells, cell(c))
+		}
+		return cells
+	}
+	var results, hints [][]string
+	for _, e := range s.Entrants {
+		results = append(results, row("  "+e.Label(), func(c *summary.Cohort) string { return solvedAndGap(c, e) }))
+		if slices.ContainsFunc(cohorts, func(c *summary.Cohort) bool { return c.Mean(e, summary.Hints).Value > 0 }) {
+			hints = append(hints, row("  "+e.Label(), func(c *summary.Cohort) string {
+				return pair(c.Mean(e, summary.UnaidedRate), summary.Number(c.Mean(e, summary.Hints).Value, 1)+" ")
+			}))
+		}
+	}
+	rows := [][]string{
+		row("", func(c *summary.Cohort) string { return c.Label() + " " }),
+		row("puzzles", func(c *summary.Cohort) string { return summary.Number(float64(c.Puzzles), 0) + " " }),
+		row("mean par", func(c *summary.Cohort) string {
+			return summary.Number(c.Get(summary.Key{Metric: c.Yardstick(), Statistic: summary.Mean}).Value, 1) + star(c)
+		}),
+	}
+	if len(results) > 0 {
+		rows = append(append(rows, []string{"solved, and moves over par"}), results...)
+	}
+	if len(hints) > 0 {
+		rows = append(append(rows, []string{"solved unaided, and hints an episode"}), hints...)
+	}
+	return rows
+}
+
+func solvedAndGap(c *summary.Cohort, e *summary.Entrant) string {
+	gap := c.Mean(e, c.Gap())
+	if !gap.Known() {
+		return pair(c.Mean(e, summary.SolveRate), blank+" ")
+	}
+	return pair(c.Mean(e, summary.SolveRate), summary.Number(gap.Value, 1)+star(c))
+}
+
+func pair(rate summary.Result, second string) string {
+	if !rate.Known() {
+		return ""
+	}
+	return fmt.Sprintf("%s %6s", summary.Percent(rate.Value), second)
+}
+
+func star(c *summary.Cohort) string {
+	if c.Proved() {
+		return " "
+	}
+	return "*"
+}
+
+// align sets the first column left and the others right. A row of one cell is a heading.
+func align(rows [][]string) string {
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i, cell := range row {
+			if len(row) > 1 {
+				widths[i] = max(widths[i], uniseg.StringWidth(cell))
+			}
+		}
+	}
+	var text strings.Builder
+	for _, row := range rows {
+		line := row[0] + strings.Repeat(" ", max(widths[0]-uniseg.StringWidth(row[0]), 0))
+		for i, cell := range row[1:] {
+			line += strings.Repeat(" ", 2+widths[i+1]-uniseg.StringWidth(cell)) + cell
+		}
+		text.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	return text.String()
+}

@@ -1,0 +1,143 @@
+package summary
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/parlab/parlab/analysis/store"
+	"github.com/parlab/parlab/env"
+)
+
+// The puzzles' own columns that results are about, or are sliced by.
+const (
+	Par        = "par"
+	LowerBound = "lower_bound"
+	Length     = "length"
+	Level      = "level"
+	// InBand is being proved to lie in the advertised band.
+	InBand = "in_band"
+)
+
+// A Cohort is the puzzles of one game in one set. Games are never pooled.
+type Cohort struct {
+	Set               store.Set
+	Game              string
+	Puzzles, Episodes int
+	Statuses          map[env.Status]int
+	// Bounds spans the puzzles' lower bounds, which are their pars where proved.
+	Bounds env.Band
+
+	// Entrants are those that played here. Baseline is the first that is not random.
+	Entrants []*Entrant
+	Baseline *Entrant
+
+	// ByPar and ByLevel are the slices that results are given for, in rising order.
+	ByPar, ByLevel []Slice
+	// Measures names the columns that results are correlated with.
+	Measures         []string
+	Easiest, Hardest []Example
+
+	Results []Result
+	index   map[Key]int
+	mixed   bool // the set holds other games too
+}
+
+// Proved reports whether every solvable puzzle has a proved par.
+func (c *Cohort) Proved() bool {
+	return c.Statuses[env.Bounded]+c.Statuses[env.Unknown]+c.Statuses[""] == 0
+}
+
+// Yardstick names what moves are measured from: par, or else its lower bound.
+func (c *Cohort) Yardstick() string {
+	if c.Proved() {
+		return Par
+	}
+	return LowerBound
+}
+
+// Gap returns the metric of moves beyond the yardstick.
+func (c *Cohort) Gap() *Metric {
+	if c.Proved() {
+		return Excess
+	}
+	return OverBound
+}
+
+// Players returns the simulated entrants.
+func (c *Cohort) Players() []*Entrant {
+	return slices.DeleteFunc(slices.Clone(c.Entrants), func(e *Entrant) bool { return !e.Simulated() })
+}
+
+// Judges returns those whose results tell difficulty: the simulated players, or else everybody.
+func (c *Cohort) Judges() []*Entrant {
+	if players := c.Players(); len(players) > 0 {
+		return players
+	}
+	return c.Entrants
+}
+
+// HintTakers returns the entrants that took a hint here.
+func (c *Cohort) HintTakers() []*Entrant {
+	return slices.DeleteFunc(slices.Clone(c.Entrants), func(e *Entrant) bool { return !(c.Mean(e, Hints).Value > 0) })
+}
+
+// Aided reports whether anybody took a hint or the extra shelf.
+func (c *Cohort) Aided() bool {
+	return slices.ContainsFunc(c.Entrants, func(e *Entrant) bool {
+		return c.Mean(e, Hints).Value > 0 || c.Mean(e, ShelfRate).Value > 0
+	})
+}
+
+// skips reports whether the metric would only repeat another here.
+func (c *Cohort) skips(m *Metric) bool { return m == OverBound && c.Proved() }
+
+// A spread follows which whole numbers occur, for as long as they are few.
+type spread struct {
+	seen      map[int]bool
+	low, high int
+}
+
+const mostLevels = 100
+
+func (s *spread) add(v int) {
+	if s.seen == nil {
+		s.seen, s.low, s.high = map[int]bool{}, v, v
+	}
+	if s.low, s.high = min(s.low, v), max(s.high, v); len(s.seen) <= mostLevels {
+		s.seen[v] = true
+	}
+}
+
+// cut returns a slice for each value if there are at most that many, and else
+// that many slices or fewer, of equal width but for the last.
+func (s *spread) cut(by string, most int) (cuts []Slice) {
+	if len(s.seen) <= most {
+		for _, v := range slices.Sorted(maps.Keys(s.seen)) {
+			cuts = append(cuts, Slice{by, v, v})
+		}
+		return cuts
+	}
+	width := (s.high-s.low)/most + 1
+	for i := range (s.high-s.low)/width + 1 {
+		from := s.low + i*width
+		cuts = append(cuts, Slice{by, from, from + min(width-1, s.high-from)})
+	}
+	return cuts
+}
+
+// locate returns the index of the slice that holds v, or -1.
+func locate(cuts []Slice, v int) int {
+	i, _ := slices.BinarySearchFunc(cuts, v, func(s Slice, v int) int { return s.To - v })
+	if i == len(cuts) || v < cuts[i].From {
+		return -1
+	}
+	return i
+}
+
+func orNaN(cell store.Optional[int]) float64 {
+	if !cell.Valid {
+		return math.NaN()
+	}
+	return float64(cell.Value)
+}
