@@ -107,3 +107,10 @@ func BenchmarkGenerateDaily(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkMeasureDaily(b *testing.B) {
+	rooms := daily.deals(1000)
+	for i := 0; b.Loop(); i++ {
+		mustMeasure(b, rooms[i%len(rooms)], true, maxStates)
+	}
+}

@@ -1,5 +1,62 @@
 package tidy
 
-import "github.com/parlab/parlab/env"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
 
-var measures *env.Measures
+	"github.com/parlab/parlab/env"
+)
+
+var measures = &env.Measures{
+	List: []env.Measure{
+		{Name: "kinds", About: "kinds of item in the room", Whole: true},
+		{Name: "disorder", Whole: true,
+			About: "places where one kind lies on another, plus each kind's bottom places beyond the first; a lower bound on par"},
+		{Name: "detours", About: "par less disorder: the moves of a shortest route that bring no visible progress", Whole: true},
+		{Name: "states", Whole: true, Costly: true,
+			About: "rooms that legal moves reach, the first included; rooms that differ only in shelf order count once"},
+		{Name: "dead_share", About: "share of the reachable rooms that are dead ends", Costly: true},
+		{Name: "random_win", About: "chance that uniformly random legal moves ever solve the room", Costly: true},
+		{Name: "shortest_routes", About: "different routes of par moves", Costly: true},
+		{Name: "par_move_share", About: "share of the legal first moves that keep par", Costly: true},
+		{Name: "dead_end_depth", About: "fewest moves that reach a dead end; null if there is none", Whole: true, Costly: true},
+	},
+	Take: func(ctx context.Context, p env.Puzzle, costly bool) (env.Readings, error) {
+		return measure(ctx, p, costly, maxStates)
+	},
+}
+
+// maxStates is the size of the largest state graph that is measured.
+const maxStates = 1_000_000
+
+func measure(ctx context.Context, p env.Puzzle, costly bool, limit int) (env.Readings, error) {
+	r := p.Start.(*Room)
+	par, proved := p.Par()
+	readings := env.Readings{Values: []float64{float64(r.Kinds()), float64(r.score()), known(float64(par-r.score()), proved)}}
+	whole := [6]float64{math.NaN(), math.NaN(), math.NaN(), math.NaN(), math.NaN(), math.NaN()}
+	if costly {
+		switch g, err := explore(ctx, r, limit); {
+		case errors.Is(err, errTooManyStates):
+			readings.Note = fmt.Sprintf("over %d reachable rooms", limit)
+		case err != nil:
+			return env.Readings{}, err
+		default:
+			states, first := float64(len(g.vertices)), g.vertices[0]
+			whole = [...]float64{
+				states, float64(g.dead) / states, first.win, first.routes,
+				g.parMoveShare(), known(float64(first.toDeadEnd), first.toDeadEnd < far),
+			}
+		}
+	}
+	readings.Values = append(readings.Values, whole[:]...)
+	return readings, nil
+}
+
+func known(value float64, is bool) float64 {
+	if !is {
+		return math.NaN()
+	}
+	return value
+}

@@ -38,21 +38,24 @@ func SplitMove(move env.Action) (from, to int) {
 // Shelves count from 0. Kinds count from 1, in the order of their names, shorter
 // names first, so that play never renumbers them.
 //
-// Invariant: there are capacity items of each kind, and tops and the three sets
-// describe the first count shelves. Only put writes them.
+// Invariant: there are capacity items of each kind, and tops and fullness
+// describe the first count shelves.
 type Room struct {
 	count, capacity, kinds uint8
 	spaced                 bool // String must put spaces between the names
-	empty, open, finished  shelfSet
-	names                  string // in order of kind, split by "/"
-	tops                   [maxShelves]uint8
-	shelves                [maxShelves]shelf
+	fullness
+	names   string // in order of kind, split by "/"
+	tops    [maxShelves]uint8
+	shelves [maxShelves]shelf
 }
 
 // A shelf holds one kind in each byte, with the bottom item in the lowest.
 type shelf uint64
 
-// A shelfSet has one bit for each shelf. A shelf is open if it is neither empty nor full.
+// fullness sorts a room's shelves. One is open if it is neither empty nor full.
+type fullness struct{ empty, open, finished shelfSet }
+
+// A shelfSet has one bit for each shelf.
 type shelfSet uint32
 
 func (set shelfSet) first() int { return bits.TrailingZeros32(uint32(set)) % maxShelves }
@@ -63,6 +66,7 @@ const eachByte = 0x0101010101010101
 func pile(kind uint8, n int) shelf { return (shelf(kind) * eachByte).lowest(n) }
 
 func (s shelf) height() int        { return (bits.Len64(uint64(s)) + 7) >> 3 }
+func (s shelf) hash() uint64       { return seed.Mix(uint64(s)) }
 func (s shelf) at(place int) uint8 { return uint8(s >> (8 * uint(place))) }
 func (s shelf) lowest(n int) shelf { return s &^ (^shelf(0) << (8 * uint(n))) }
 
@@ -72,20 +76,24 @@ func (s shelf) occupied() uint64 { return uint64(s+0x7f*eachByte) & (0x80 * each
 // with returns s under the items of another shelf.
 func (s shelf) with(more shelf) shelf { return s | more<<(8*uint(s.height())) }
 
-// put sets the items of shelf i.
+// put sets the items of shelf i. The masks on its shifts change nothing, but
+// spare the compiler from guarding them.
 func (r *Room) put(i int, s shelf) {
-	i %= maxShelves
-	height, bit := s.height(), shelfSet(1)<<uint(i)
-	r.shelves[i], r.tops[i] = s, s.at(height-1)
-	r.empty, r.open, r.finished = r.empty&^bit, r.open&^bit, r.finished&^bit
-	switch {
-	case height == 0:
-		r.empty |= bit
-	case height < int(r.capacity):
-		r.open |= bit
-	case s == pile(uint8(s), height):
-		r.finished |= bit
+	at := uint(i) % maxShelves
+	top, free := s>>((8*s.height()-8)&63), (64-8*r.capacity)&63
+	bit := shelfSet(1) << at
+	var empty, open, finished shelfSet
+	if s<<free>>56 == 0 {
+		open = bit
 	}
+	if s == top*eachByte>>free {
+		finished = bit
+	}
+	if s == 0 {
+		empty, open, finished = bit, 0, 0
+	}
+	r.shelves[at], r.tops[at] = s, uint8(top)
+	r.empty, r.open, r.finished = r.empty&^bit|empty, r.open&^bit|open, r.finished&^bit|finished
 }
 
 // addShelf adds an empty shelf, unless the room has the most that it can.
@@ -197,7 +205,7 @@ func (r *Room) Stuck() bool {
 // Key returns a hash of the room that ignores the order of its shelves.
 func (r *Room) Key() (key uint64) {
 	for _, s := range r.shelves[:r.count] {
-		key += seed.Mix(uint64(s))
+		key += s.hash()
 	}
 	return key
 }

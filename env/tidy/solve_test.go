@@ -53,6 +53,7 @@ func TestKnownAnswers(t *testing.T) {
 	}{
 		{"three joins", "ABB/BAAA/B/-", 3},
 		{"a parked group costs a move", "ABB/B/B/AAA", 3},
+		{"two kinds wait for each other", "ACCB/BCCA/BABA/-/-/-", 9},
 		{"a daily room", "CFAD/DFGA/ECAD/CBFD/EBGE/BFCB/EGAG/-/-", 24},
 		{"only a split reaches par", "BBDC/CCAA/BBDA/ADDC/-", 10},
 		{"solved", "AAAA/-/BBBB", 0},
@@ -151,13 +152,13 @@ func TestSolvesDoNotAffectEachOther(t *testing.T) {
 }
 
 func TestAHugeRoomEndsWithItsBudget(t *testing.T) {
-	r := size{26, 4, 8}.dealt(seed.Seed(5).Rand())
+	r := size{26, 4, 8}.deals(1)[0]
 	got := mustSolve(t, r, env.Search{Bounded: true})
 	if got.Status != env.Bounded || got.LowerBound < r.score() {
 		t.Fatalf("got %s with the lower bound %d; want a bounded route", got.Status, got.LowerBound)
 	}
 	checkRoute(t, r, got.Route)
-	if late := mustSolve(t, r, env.Search{Time: time.Nanosecond}); late.Effort > glanceAtMost {
+	if late := mustSolve(t, r, env.Search{Time: time.Nanosecond}); late.Effort > 1024 {
 		t.Errorf("%d nodes were searched after the time was up", late.Effort)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
@@ -166,5 +167,3 @@ func TestAHugeRoomEndsWithItsBudget(t *testing.T) {
 		t.Errorf("a cancelled search returned %v", err)
 	}
 }
-
-const glanceAtMost = 1024

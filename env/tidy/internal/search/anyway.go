@@ -28,12 +28,11 @@ func (s *searcher) anyway(n *node) {
 	if s.tick(); s.over {
 		return
 	}
-	var child node
 	for _, kinds := range [...]set{n.homed & n.paired, n.paired &^ n.homed, s.kinds &^ n.paired &^ n.buried, n.buried &^ n.paired} {
 		for ; kinds != 0; kinds = kinds.rest() {
-			for sources := n.on[kinds.first()] & n.mixed; sources != 0; sources = sources.rest() {
-				if child = *n; s.strip(&child, sources.first()) {
-					if s.anyway(&child); s.over {
+			for sources := n.row(kinds.first()).on & n.mixed; sources != 0; sources = sources.rest() {
+				if child := s.fork(n); s.strip(child, sources.first()) {
+					if s.anyway(child); s.over {
 						return
 					}
 				}
@@ -46,14 +45,14 @@ func (s *searcher) anyway(n *node) {
 // borders hashes the mixed shelves without the sizes of their top groups.
 func (n *node) borders() (key uint64) {
 	for shelves := n.mixed; shelves != 0; shelves = shelves.rest() {
-		key += seed.Mix(seed.Mix(uint64(n.stacks[shelves.first()] | 7)))
+		key += seed.Mix(seed.Mix(uint64(n.row(shelves.first()).stack | 7)))
 	}
 	return key
 }
 
 // strip moves the top group off a mixed shelf, and reports whether it could.
 func (s *searcher) strip(n *node, from uint) bool {
-	if homes := n.on[n.stacks[from].kind()] &^ n.mixed; homes != 0 {
+	if homes := n.row(n.row(from).stack.kind()).on &^ n.mixed; homes != 0 {
 		s.join(n, from, homes.first())
 		return true
 	}
@@ -71,13 +70,13 @@ func (s *searcher) strip(n *node, from uint) bool {
 func (s *searcher) vacate(n *node) bool {
 	candidates := n.homed & n.paired
 	for kinds := candidates; kinds != 0; kinds = kinds.rest() {
-		if homes := n.on[kinds.first()] &^ n.mixed; homes.rest() != 0 {
+		if homes := n.row(kinds.first()).on &^ n.mixed; homes.rest() != 0 {
 			s.join(n, homes.rest().first(), homes.first())
 			return true
 		}
 	}
 	for kinds := candidates; kinds != 0; kinds = kinds.rest() {
-		if s.spread(n, (n.on[kinds.first()] &^ n.mixed).first()) {
+		if s.spread(n, (n.row(kinds.first()).on &^ n.mixed).first()) {
 			return true
 		}
 	}
@@ -89,13 +88,13 @@ func (s *searcher) vacate(n *node) bool {
 func (s *searcher) spread(n *node, from uint) bool {
 	for {
 		total, most, to := 0, 0, uint(0)
-		for targets := n.on[n.stacks[from].kind()] &^ only(from); targets != 0; targets = targets.rest() {
-			room := n.stacks[targets.first()].room()
+		for targets := n.row(n.row(from).stack.kind()).on &^ only(from); targets != 0; targets = targets.rest() {
+			room := n.row(targets.first()).stack.room()
 			if total += room; room > most {
 				most, to = room, targets.first()
 			}
 		}
-		switch items := s.items(n.stacks[from]); {
+		switch items := s.items(n.row(from).stack); {
 		case items > total:
 			return false
 		case items <= most:

@@ -27,21 +27,31 @@ func (s set) first() uint     { return uint(bits.TrailingZeros32(uint32(s))) % W
 func (s set) rest() set       { return s & (s - 1) }
 func (s set) size() int       { return bits.OnesCount32(uint32(s)) }
 
+// when returns s or the empty set. It compiles to no branch, and one here would be a coin toss.
+func (s set) when(condition bool) set {
+	if !condition {
+		s = 0
+	}
+	return s
+}
+
 // A node is a room, with what the search has promised about its kinds. A shelf
 // that holds one kind alone is a home of that kind; one with more is mixed.
 //
 // A kept kind has a home for good. It leaves the node along with that shelf, and
 // each of its groups is sent there as soon as it comes to the top.
 type node struct {
-	stacks [Width]stack
-	// on holds, for each kind, the shelves that have it on top.
-	on [Width]set
-	// slack is, for each kind, the room above its groups that lie on other
-	// kinds, buried or not, less its items in homes. No move raises it, and
-	// once it is negative the kind can never be without a home.
-	slack [Width]int8
+	summary
+	rows [Width]row
 
+	// The rest is the memory of the search at this depth, and is never copied.
+	choices []choice
+	deeper  *node
+}
+
+type summary struct {
 	empty, mixed set // of shelves
+	roomy        set // shelves with room above their top group
 
 	homed   set // kinds that have a home
 	buried  set // kinds at the bottom of a mixed shelf
@@ -50,12 +60,43 @@ type node struct {
 	kept    set // kinds promised a home from now on
 	leaving set // kinds promised to be without a home at some time
 
-	moves int // the length of the route that leads here
+	moves uint32 // the length of the route that leads here
+	loose bool   // locked was false above this node, and no join has been made since
+}
+
+// Row i describes both shelf i and kind i, so that a small room is one short copy.
+type row struct {
+	stack stack
+	// on is the shelves that have the kind on top.
+	on set
+	// slack is the room above the kind's groups that lie on other kinds, buried
+	// or not, less its items in homes. No move raises it, and once it is
+	// negative the kind can never be without a home.
+	slack int32
+}
+
+func (n *node) row(i uint) *row { return &n.rows[i%Width] }
+
+func (n *node) put(shelf uint, st stack) {
+	n.row(shelf).stack = st
+	n.roomy = n.roomy&^only(shelf) | set(st.room()+7)>>3<<(shelf%Width)
+}
+
+// fork returns a copy of n, which lasts until n is forked again.
+func (s *searcher) fork(n *node) *node {
+	if n.deeper == nil {
+		n.deeper = new(node)
+	}
+	child := n.deeper
+	child.summary = n.summary
+	copy(child.rows[:], n.rows[:s.rows])
+	return child
 }
 
 // load makes the root node, and returns the number of groups in it.
 func (s *searcher) load(n *node, shelves []uint64) (groups int) {
-	s.bottoms = [Width]set{}
+	s.bottoms, n.summary = [Width]set{}, summary{}
+	clear(n.rows[:s.rows])
 	for i, items := range shelves {
 		shelf, bottom := uint(i), uint(items)%Width
 		if items == 0 {
@@ -66,26 +107,26 @@ func (s *searcher) load(n *node, shelves []uint64) (groups int) {
 		for room := s.capacity - 1; items != 0; room, items = room-1, items>>8 {
 			if kind := uint(items) % Width; kind != uint(items>>8)%Width {
 				if st != 0 {
-					n.slack[kind] += int8(room)
+					n.row(kind).slack += int32(room)
 				}
 				st = st<<8 | group(kind, room)
 				groups++
 			}
 		}
-		n.stacks[shelf%Width] = st
+		n.row(shelf).stack = st
 		n.mixed |= only(shelf)
 		n.buried |= only(bottom)
 		s.bottoms[bottom] |= only(shelf)
 	}
 	for shelves := n.mixed; shelves != 0; shelves = shelves.rest() {
-		s.uncover(n, shelves.first(), n.stacks[shelves.first()])
+		s.uncover(n, shelves.first(), n.row(shelves.first()).stack)
 	}
 	return groups
 }
 
 // note adds a move to the route.
 func (s *searcher) note(n *node, from, to uint) {
-	s.route[n.moves%len(s.route)] = env.Action(from*Width + to)
+	s.route[n.moves%maxRoute] = env.Action(from*Width + to)
 	n.moves++
 }
 
@@ -99,17 +140,18 @@ func (s *searcher) items(st stack) int {
 
 // join moves a whole group onto its own kind.
 func (s *searcher) join(n *node, from, to uint) {
-	n.stacks[to%Width] -= stack(s.items(n.stacks[from%Width]))
+	n.loose = false
+	n.put(to, n.row(to).stack-stack(s.items(n.row(from).stack)))
 	s.note(n, from, to)
 	s.lift(n, from)
 }
 
 // open moves the top group of a mixed shelf to an empty one.
 func (s *searcher) open(n *node, from uint) {
-	st, to := n.stacks[from%Width], n.empty.first()
-	n.stacks[to] = group(st.kind(), s.capacity-s.items(st))
+	st, to := n.row(from).stack, n.empty.first()
+	n.put(to, group(st.kind(), s.capacity-s.items(st)))
 	n.empty &^= only(to)
-	n.on[st.kind()] |= only(to)
+	n.row(st.kind()).on |= only(to)
 	n.homed |= only(st.kind())
 	s.note(n, from, to)
 	s.lift(n, from)
@@ -117,23 +159,21 @@ func (s *searcher) open(n *node, from uint) {
 
 // split fills a shelf with a part of a group.
 func (s *searcher) split(n *node, from, to uint) {
-	room := stack(n.stacks[to%Width].room())
-	n.stacks[to%Width] -= room
-	n.stacks[from%Width] += room
+	room := stack(n.row(to).stack.room())
+	n.put(to, n.row(to).stack-room)
+	n.put(from, n.row(from).stack+room)
 	s.note(n, from, to)
 }
 
 // lift takes a shelf's top group away.
 func (s *searcher) lift(n *node, from uint) {
-	st := n.stacks[from%Width]
+	st := n.row(from).stack
 	kind := st.kind()
-	n.on[kind] &^= only(from)
-	if n.on[kind].rest() == 0 {
-		n.paired &^= only(kind)
-	}
+	n.row(kind).on &^= only(from)
+	n.paired &^= only(kind).when(n.row(kind).on.rest() == 0)
 	if st.below() != 0 {
 		n.tighten(kind, st.below().room())
-	} else if n.on[kind]&^n.mixed == 0 {
+	} else if n.row(kind).on&^n.mixed == 0 {
 		n.homed &^= only(kind)
 		n.leaving &^= only(kind)
 	}
@@ -142,14 +182,14 @@ func (s *searcher) lift(n *node, from uint) {
 
 // keep gives a kind its first home for good, and sends its other tops there.
 func (s *searcher) keep(n *node, kind uint) {
-	tops := n.on[kind%Width]
+	tops := n.row(kind).on
 	home := (tops &^ n.mixed).first()
 	s.homes[kind%Width] = uint8(home)
-	n.stacks[home], n.on[kind%Width] = 0, 0
+	n.row(home).stack, n.row(kind).on = 0, 0
 	n.kept |= only(kind)
 	n.paired &^= only(kind)
 	for tops &^= only(home); tops != 0; tops = tops.rest() {
-		s.uncover(n, tops.first(), n.stacks[tops.first()])
+		s.uncover(n, tops.first(), n.row(tops.first()).stack)
 	}
 }
 
@@ -158,39 +198,33 @@ func (s *searcher) uncover(n *node, shelf uint, st stack) {
 	for ; n.kept.has(st.kind()); st = st.below() {
 		s.note(n, shelf, uint(s.homes[st.kind()]))
 	}
-	n.stacks[shelf%Width] = st
+	n.put(shelf, st)
 	if st == 0 {
 		n.mixed &^= only(shelf)
 		n.empty |= only(shelf)
 		return
 	}
 	kind := st.kind()
-	if n.on[kind] != 0 {
-		n.paired |= only(kind)
-	}
-	n.on[kind] |= only(shelf)
+	n.paired |= only(kind).when(n.row(kind).on != 0)
+	n.row(kind).on |= only(shelf)
 	if st.below() == 0 {
 		n.mixed &^= only(shelf)
 		n.homed |= only(kind)
 		n.tighten(kind, s.capacity-st.room())
-		if s.bottoms[kind]&n.mixed == 0 {
-			n.buried &^= only(kind)
-		}
+		n.buried &^= only(kind).when(s.bottoms[kind]&n.mixed == 0)
 	}
 }
 
 func (n *node) tighten(kind uint, by int) {
-	n.slack[kind%Width] -= int8(by)
-	if n.slack[kind%Width] < 0 {
-		n.rooted |= only(kind)
-	}
+	n.row(kind).slack -= int32(by)
+	n.rooted |= only(kind).when(n.row(kind).slack < 0)
 }
 
-// key hashes the node, whatever the order of its shelves.
-func (s *searcher) key(n *node) uint64 {
-	key := seed.Mix(^(uint64(n.kept)<<Width | uint64(n.leaving)))
-	for _, st := range n.stacks[:s.shelves] {
-		key += seed.Mix(uint64(st))
+// key hashes the node and the kinds that may move next, whatever the order of the shelves.
+func (s *searcher) key(n *node, movable set) uint64 {
+	key := seed.Mix(seed.Mix(uint64(n.kept)<<Width|uint64(n.leaving)) + uint64(movable))
+	for i := range n.rows[:s.rows] {
+		key += seed.Mix(uint64(n.rows[i].stack))
 	}
 	return key
 }

@@ -38,15 +38,15 @@ const (
 
 // A searcher holds the memory of one search at a time.
 type searcher struct {
-	shelves, capacity int
-	kinds             set
-	bottoms           [Width]set   // for each kind, the shelves that stood on it at the root
-	homes             [Width]uint8 // of the kinds that are kept on the current path
-	root              node
-	joins             int // in every route
-	lower             int // no route has fewer extras
-	best              []env.Action
-	table             table
+	rows, capacity int
+	kinds          set
+	bottoms        [Width]set   // for each kind, the shelves that stood on it at the root
+	homes          [Width]uint8 // of the kinds that are kept on the current path
+	root           node
+	joins          int // in every route
+	lower          int // no route has fewer extras
+	best           []env.Action
+	table          table
 
 	ctx            context.Context
 	deadline       time.Time
@@ -55,9 +55,12 @@ type searcher struct {
 	over           bool  // this descent must unwind: it found a route, or ran out
 	spent          bool  // the whole search must end
 
-	// route holds the current path. Stripping a shelf takes at most 14 moves.
-	route [4096]env.Action
+	route [maxRoute]env.Action // the current path
 }
+
+// maxRoute is above any route's length: a room has at most 210 borders, and
+// removing one takes at most 14 moves.
+const maxRoute = 4096
 
 var searchers = sync.Pool{New: func() any { return new(searcher) }}
 
@@ -80,8 +83,7 @@ func Solve(ctx context.Context, room Room, limits env.Search) (env.Solution, err
 }
 
 func (s *searcher) begin(ctx context.Context, room Room, limits env.Search) {
-	s.shelves, s.capacity, s.kinds = len(room.Shelves), room.Capacity, (1<<room.Kinds-1)<<1
-	s.root = node{}
+	s.rows, s.capacity, s.kinds = max(len(room.Shelves), room.Kinds+1), room.Capacity, (1<<room.Kinds-1)<<1
 	s.joins = s.load(&s.root, room.Shelves) - room.Kinds
 	s.lower = s.owed(&s.root)
 	s.table.reset()
@@ -115,8 +117,7 @@ func (s *searcher) run(limits env.Search) {
 // prove raises the lower bound until a route meets it.
 func (s *searcher) prove(nodes int64) {
 	for s.stage(nodes); s.goesOn(); {
-		n := s.root
-		if bound := s.descend(&n, s.lower); !s.over {
+		if bound := s.descend(s.fork(&s.root), s.lower); !s.over {
 			s.lower = bound
 		}
 	}
@@ -125,8 +126,7 @@ func (s *searcher) prove(nodes int64) {
 // decide finds some route, or proves that there is none.
 func (s *searcher) decide() {
 	if s.stage(s.budget); s.goesOn() {
-		n := s.root
-		if s.anyway(&n); !s.over {
+		if s.anyway(s.fork(&s.root)); !s.over {
 			s.lower = never
 		}
 	}
@@ -135,8 +135,8 @@ func (s *searcher) decide() {
 // shorten looks for ever shorter routes than the best.
 func (s *searcher) shorten(nodes int64) {
 	for s.stage(nodes); s.goesOn(); {
-		n, extras := s.root, len(s.best)-s.joins
-		if s.descend(&n, extras-1); !s.over {
+		extras := len(s.best) - s.joins
+		if s.descend(s.fork(&s.root), extras-1); !s.over {
 			s.lower = extras
 		}
 	}

@@ -9,12 +9,6 @@ package search
 // never is more extras than any route has.
 const never = 1 << 14
 
-// owed is a lower bound on the extras to come. A kind ends in a home, so it must
-// open one unless it is buried at a bottom, or has a home that it is not leaving.
-func (s *searcher) owed(n *node) int {
-	return (s.kinds &^ (n.buried | n.homed&^n.leaving)).size()
-}
-
 // descend looks for a way to the goal with at most left extras, and spoils n. If
 // it finds one it sets s.found. Otherwise it returns a lower bound, above left,
 // on the extras of any way that honours the node's promises.
@@ -28,119 +22,85 @@ func (s *searcher) owed(n *node) int {
 // that the kind leaves, which its slack or the bound mostly forbids at once.
 func (s *searcher) descend(n *node, left int) int {
 	bound := never
-	for {
-		if n.leaving&n.rooted != 0 {
-			return bound
-		}
-		if owed := s.owed(n); owed > left {
-			return min(bound, owed)
-		}
+	for n.leaving&n.rooted == 0 {
 		undecided := n.paired & n.homed &^ n.leaving
-		if undecided == 0 {
-			return min(bound, s.visit(n, left))
-		}
 		if sure := undecided & n.rooted; sure != 0 {
 			s.keep(n, sure.first())
 			continue
 		}
-		kind := undecided.first()
-		if owed := s.owed(n); owed == left && !n.buried.has(kind) {
-			bound = min(bound, owed+1)
+		spare := left - s.owed(n)
+		switch kind := undecided.first(); {
+		case spare < 0:
+			return min(bound, left-spare)
+		case undecided == 0:
+			return min(bound, s.visit(n, s.kinds, left, spare))
+		case spare == 0 && !n.buried.has(kind): // it could not pay for another home
+			bound = min(bound, left+1)
 			s.keep(n, kind)
-			continue
+		default:
+			child := s.fork(n)
+			s.keep(child, kind)
+			if bound = min(bound, s.descend(child, left)); s.over {
+				return 0
+			}
+			n.leaving |= only(kind)
 		}
-		child := *n
-		s.keep(&child, kind)
-		if bound = min(bound, s.descend(&child, left)); s.over {
-			return bound
-		}
-		n.leaving |= only(kind)
 	}
+	return bound
 }
 
-// visit tries the moves of a node in which no kind waits for its fate.
-func (s *searcher) visit(n *node, left int) int {
+// visit is descend for a node in which no kind waits for its fate, and only the
+// given kinds may move next. Of the extras that are left, spare are not owed.
+func (s *searcher) visit(n *node, kinds set, left, spare int) int {
 	if n.mixed == 0 {
 		s.arrive(n)
 		return 0
 	}
-	if n.paired|n.empty == 0 {
-		return never
+	bound := never
+	if complete := s.choose(n, kinds, spare); !complete {
+		bound = left + 1
 	}
-	key := s.key(n)
+	switch len(n.choices) {
+	case 0:
+		return bound
+	case 1: // not worth a copy or a look in the table
+		return min(bound, s.try(n, n.choices[0], left, spare))
+	}
+	if spare == 0 && !n.loose {
+		if s.locked(n) {
+			return left + 1
+		}
+		n.loose = true
+	}
+	key := s.key(n, kinds)
 	if known := s.table.bound(key); known > left {
 		return known
 	}
-	bound := s.expand(n, s.kinds, left)
-	if !s.over {
-		s.learn(key, bound)
+	for _, c := range n.choices {
+		if bound = min(bound, s.try(s.fork(n), c, left, spare)); s.over {
+			return 0
+		}
 	}
+	s.learn(key, bound)
 	return bound
 }
 
-// expand tries the moves of the given kinds: joins, then opens, then splits.
-func (s *searcher) expand(n *node, kinds set, left int) int {
+// try makes a move in n and goes on from there.
+func (s *searcher) try(n *node, c choice, left, spare int) int {
 	if s.tick(); s.over {
 		return 0
 	}
-	var child node
-	bound := never
-	for paired := n.paired & kinds; paired != 0; paired = paired.rest() {
-		tops := n.on[paired.first()]
-		for sources := tops; sources != 0; sources = sources.rest() {
-			from := sources.first()
-			items := s.items(n.stacks[from])
-			for targets := tops &^ only(from); targets != 0; targets = targets.rest() {
-				if to := targets.first(); items <= n.stacks[to].room() {
-					child = *n
-					s.join(&child, from, to)
-					if bound = min(bound, s.descend(&child, left)); s.over {
-						return 0
-					}
-				}
-			}
-		}
+	from, to := uint(c.from), uint(c.to)
+	kind := only(n.row(from).stack.kind())
+	switch c.sort {
+	case joining:
+		s.join(n, from, to)
+		return s.descend(n, left)
+	case splitting:
+		s.split(n, from, to)
+		return 1 + s.visit(n, kind, left-1, spare-1)
 	}
-	owing := s.kinds &^ (n.buried | n.homed)
-	spare := left - s.owed(n)
-	if n.empty != 0 {
-		for pass, wanted := range [...]set{owing & n.paired, owing &^ n.paired, n.paired &^ owing, s.kinds &^ owing &^ n.paired} {
-			if pass == 2 && spare == 0 {
-				bound = min(bound, left+1)
-				break
-			}
-			for wanted &= kinds; wanted != 0; wanted = wanted.rest() {
-				for sources := n.on[wanted.first()] & n.mixed; sources != 0; sources = sources.rest() {
-					child = *n
-					s.open(&child, sources.first())
-					if bound = min(bound, 1+s.descend(&child, left-1)); s.over {
-						return 0
-					}
-				}
-			}
-		}
-	}
-	for paired := n.paired & kinds; paired != 0; paired = paired.rest() {
-		tops := n.on[paired.first()]
-		if tops.rest().rest()|n.empty == 0 {
-			continue
-		}
-		for sources := tops; sources != 0; sources = sources.rest() {
-			from := sources.first()
-			items := s.items(n.stacks[from])
-			for targets := tops &^ only(from); targets != 0; targets = targets.rest() {
-				if to := targets.first(); items > n.stacks[to].room() && n.stacks[to].room() > 0 {
-					if spare == 0 {
-						return min(bound, left+1)
-					}
-					child = *n
-					s.split(&child, from, to)
-					if bound = min(bound, 1+s.expand(&child, only(paired.first()), left-1)); s.over {
-						return 0
-					}
-				}
-			}
-		}
-	}
-	return bound
+	n.leaving |= kind.when(c.sort == lodging)
+	s.open(n, from)
+	return 1 + s.descend(n, left-1)
 }

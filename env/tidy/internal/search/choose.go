@@ -1,0 +1,91 @@
+package search
+
+// A choice is a move that the search may try.
+type choice struct {
+	sort     sort
+	from, to uint8
+	_        uint8
+}
+
+type sort uint8
+
+const (
+	joining   sort = iota
+	opening        // whose kind's fate is left open
+	lodging        // an opening whose kind must leave the home again
+	splitting      // after which the same kind moves again
+)
+
+// choose lists the moves of the given kinds in n.choices, the likeliest first.
+// It reports false if it may have left some out for want of spare extras.
+func (s *searcher) choose(n *node, kinds set, spare int) (complete bool) {
+	n.choices = n.choices[:0]
+	takers := kinds.when(n.empty != 0) &^ n.kept
+	owing := takers &^ (n.buried | n.homed)
+	s.chooseOpens(n, owing&n.paired, spare > 0)
+	splittable := s.chooseJoins(n, kinds&n.paired)
+	s.chooseOpens(n, owing&^n.paired, false)
+	if spare == 0 {
+		return splittable|n.empty == 0
+	}
+	s.chooseOpens(n, takers&^owing&n.paired, true)
+	s.chooseOpens(n, takers&^owing&^n.paired, false)
+	s.chooseSplits(n, splittable)
+	return true
+}
+
+// chooseJoins also returns the kinds that have a split worth trying.
+//
+// A split uncovers nothing and frees no shelf, so it can wait until just before
+// its kind's next move. Two moves in a row between the same two shelves equal
+// one, so a split is of use only with a third shelf: another top, or an empty one.
+func (s *searcher) chooseJoins(n *node, kinds set) (splittable set) {
+	for ; kinds != 0; kinds = kinds.rest() {
+		tops := n.row(kinds.first()).on
+		for targets := tops & n.roomy; targets != 0; targets = targets.rest() {
+			to := targets.first()
+			room := n.row(to).stack.room()
+			for sources := tops &^ only(to); sources != 0; sources = sources.rest() {
+				if from := sources.first(); s.items(n.row(from).stack) <= room {
+					n.choices = append(n.choices, choice{sort: joining, from: uint8(from), to: uint8(to)})
+				} else if tops.rest().rest()|n.empty != 0 {
+					splittable |= only(kinds.first())
+				}
+			}
+		}
+	}
+	return splittable
+}
+
+// chooseOpens offers each kind an empty shelf; they are all alike. If the kind
+// is then kept, it is all one which of its groups went first, so any group but
+// the first is only offered a home that it must leave.
+func (s *searcher) chooseOpens(n *node, kinds set, mayLeave bool) {
+	for ; kinds != 0; kinds = kinds.rest() {
+		kind := n.row(kinds.first())
+		sources := kind.on & n.mixed
+		if sources == 0 {
+			continue
+		}
+		n.choices = append(n.choices, choice{sort: opening, from: uint8(sources.first())})
+		for sources = sources.rest(); mayLeave && sources != 0; sources = sources.rest() {
+			if from := sources.first(); int(kind.slack) >= n.row(from).stack.below().room() {
+				n.choices = append(n.choices, choice{sort: lodging, from: uint8(from)})
+			}
+		}
+	}
+}
+
+func (s *searcher) chooseSplits(n *node, kinds set) {
+	for ; kinds != 0; kinds = kinds.rest() {
+		tops := n.row(kinds.first()).on
+		for targets := tops & n.roomy; targets != 0; targets = targets.rest() {
+			to := targets.first()
+			for sources := tops &^ only(to); sources != 0; sources = sources.rest() {
+				if from := sources.first(); s.items(n.row(from).stack) > n.row(to).stack.room() {
+					n.choices = append(n.choices, choice{sort: splitting, from: uint8(from), to: uint8(to)})
+				}
+			}
+		}
+	}
+}
