@@ -1,0 +1,132 @@
+package analysis
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Findings returns the report's results, in plain sentences.
+func (p *Pack) Findings() []string {
+	reached := 0
+	for _, l := range p.Levels {
+		if l.Reached {
+			reached++
+		}
+	}
+	findings := []string{
+		fmt.Sprintf("Targets of %s reached%s: %d of %d.", p.Metric, p.forWhom(), reached, len(p.Levels)),
+		fmt.Sprintf("The pack misses its curve by %s on average; par alone misses it by %s.", p.missText(p.Miss), p.missText(p.ParAloneMiss)),
+	}
+	return slices.Concat(findings, p.Advice, p.fitFindings(), p.originFindings(), p.remainingFindings())
+}
+
+func (p *Pack) forWhom() string {
+	switch {
+	case p.Metric == "par":
+		return ""
+	case p.Fit != nil:
+		return ", in observed units as predicted by " + p.who()
+	}
+	return " for " + p.who()
+}
+
+func (p *Pack) who() string {
+	if p.Simulated {
+		return "the simulated " + p.Agent
+	}
+	return "the agent " + p.Agent
+}
+
+func (p *Pack) players() string {
+	if p.Simulated {
+		return "simulated players"
+	}
+	return "copies of the agent"
+}
+
+func (p *Pack) fitFindings() []string {
+	fit := p.Fit
+	if fit == nil {
+		return nil
+	}
+	verdict := "The model does no better than par alone, beyond chance, so do not rely on the estimates."
+	if fit.Better {
+		verdict = "The model does better than par alone."
+	}
+	findings := []string{
+		fmt.Sprintf("On %d observed levels, each held out of the fit, the model errs by %s on average and par alone by %s.",
+			len(fit.Observed), packNumber(fit.Error), packNumber(fit.ParError)),
+		verdict,
+	}
+	low, high := slices.Min(fit.Observed), slices.Max(fit.Observed)
+	if slices.ContainsFunc(p.Levels, func(l PackLevel) bool { return l.Target < low || l.Target > high }) {
+		findings = append(findings, fmt.Sprintf("The observed results run from %s to %s; estimates beyond them are extrapolated.", packNumber(low), packNumber(high)))
+	}
+	return findings
+}
+
+func (p *Pack) originFindings() []string {
+	counts := map[string]int{}
+	for _, l := range p.Levels {
+		counts[l.Origin]++
+	}
+	var parts []string
+	for _, origin := range [][2]string{{"pinned", "pinned"}, {"file", "from your file"}, {"dealt", "newly dealt"}, {"changed", "found by changing a deal"}} {
+		if n := counts[origin[0]]; n > 0 {
+			parts = append(parts, fmt.Sprint(n, " ", origin[1]))
+		}
+	}
+	findings := []string{"Puzzles: " + strings.Join(parts, ", ") + "."}
+	if len(p.LeftOut) > 0 {
+		findings = append(findings, fmt.Sprintf("Left out of your file: %d, each listed in the report with its reason.", len(p.LeftOut)))
+	}
+	return findings
+}
+
+func (p *Pack) remainingFindings() []string {
+	var parts []string
+	for _, curve := range p.Curves {
+		remaining := p.remaining(curve)
+		parts = append(parts, fmt.Sprintf("%.0f%% (%s)", 100*remaining[len(remaining)-1].Y, curve.Name))
+	}
+	return []string{fmt.Sprintf("The share of %s that solve every level is %s.", p.players(), strings.Join(parts, ", "))}
+}
+
+// source tells where the estimates come from.
+func (p *Pack) source() string {
+	if p.Metric == "par" {
+		return "Each par is proved."
+	}
+	text := fmt.Sprintf("Means with 95%% intervals, from %d episodes a puzzle by %s that played no part in the choice.", p.tuned().Episodes, p.who())
+	if p.Fit != nil {
+		text += " They are mapped to observed units, and the intervals include the map's error."
+	}
+	return text
+}
+
+func (p *Pack) sampleSizes() string {
+	var parts []string
+	for _, curve := range p.Curves {
+		parts = append(parts, fmt.Sprint(curve.Name, " ", curve.Episodes))
+	}
+	return "Episodes a puzzle: " + strings.Join(parts, ", ") + "."
+}
+
+func (p *Pack) missText(miss float64) string {
+	if p.Relative {
+		return fmt.Sprintf("%.1f%%", 100*miss)
+	}
+	return packNumber(miss)
+}
+
+// packNumber writes three decimals, and fewer for numbers from ten up.
+func packNumber(x float64) string {
+	decimals := 3
+	if math.Abs(x) >= 10 {
+		decimals = 1
+	}
+	return strconv.FormatFloat(x, 'f', decimals, 64)
+}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/parlab/parlab/experiments/tune"
+	"github.com/parlab/parlab/internal/specfile"
+)
+
+func init() { commands = append(commands, tuneCommand) }
+
+func tuneCommand() *cobra.Command {
+	var (
+		out     string
+		seed    uint64
+		effort  float64
+		options tune.Options
+	)
+	cmd := &cobra.Command{
+		Use:   "tune [SPEC] --out DIR",
+		Short: "Fit a level pack to a difficulty curve",
+		Long: "Fit a level pack to a difficulty curve, and write it with its plots and report.\n" +
+			"\nSPEC is a TOML file, the name of a built-in spec, or - for standard input.\nWithout one, the built-in \"tidy-curve\" is tuned.",
+		Example: "  parlab tune tidy-curve --out packs/tidy\n  parlab tune my-curve.toml --effort 0.1 --out packs/draft --force",
+		Args:    cobra.MaximumNArgs(1),
+		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+			return specfile.Names(specfile.Tune), cobra.ShellCompDirectiveDefault
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			spec, err := loadTuning(cmd, append(args, "tidy-curve")[0])
+			if err != nil {
+				return err
+			}
+			if cmd.Flags().Changed("seed") {
+				spec.Seed = seed
+			}
+			if cmd.Flags().Changed("effort") {
+				spec.Effort = effort
+			}
+			pack, err := spec.Run(cmd.Context(), out, options)
+			if err != nil {
+				return err
+			}
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\n\nPack:   %s\nReport: %s\n",
+				strings.Join(pack.Findings(), "\n"), filepath.Join(out, "pack.csv"), filepath.Join(out, "report.html"))
+			return err
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&out, "out", "", "the folder to write")
+	flags.Uint64Var(&seed, "seed", 0, "replaces the spec's seed")
+	flags.Float64Var(&effort, "effort", 0, "replaces the spec's effort: 0.1 for a quick draft, 1 for intervals within ±0.03")
+	flags.IntVar(&options.Workers, "workers", 0, "cores to use; 0 for all")
+	flags.BoolVar(&options.Force, "force", false, "replace what parlab wrote in the folder before")
+	_ = cmd.MarkFlagRequired("out") // the flag exists
+	_ = cmd.MarkFlagDirname("out")
+	return cmd
+}
+
+func loadTuning(cmd *cobra.Command, name string) (*tune.Spec, error) {
+	if name != "-" {
+		return tune.Load(name)
+	}
+	text, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), specfile.MaxBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	return tune.Parse(string(text))
+}

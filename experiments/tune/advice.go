@@ -1,0 +1,139 @@
+package tune
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/parlab/parlab/analysis"
+	"github.com/parlab/parlab/env"
+)
+
+// advise says why levels were not reached and what to change, in sentences.
+func (t *tuner) advise(ctx context.Context, levels []analysis.PackLevel) ([]string, error) {
+	if !slices.ContainsFunc(levels, func(l analysis.PackLevel) bool { return !l.Reached }) {
+		return nil, nil
+	}
+	values, err := t.extremes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, level := range levels {
+		if level.Estimate != nil {
+			values = append(values, level.Estimate.Value)
+		}
+	}
+	if len(values) == 0 {
+		return []string{fmt.Sprintf("The agent solves no candidate, so none has a value of %s. Use a stronger agent or easier puzzles.", t.metric.name)}, nil
+	}
+	low, high := slices.Min(values), slices.Max(values)
+	var pinned, tooHard, tooEasy, inside []int
+	for _, l := range levels {
+		switch outside := l.Target - min(max(l.Target, low), high); {
+		case l.Reached:
+		case l.Origin == originPinned:
+			pinned = append(pinned, l.Level)
+		case t.metric.hardness(outside) > 0:
+			tooHard = append(tooHard, l.Level)
+		case outside != 0:
+			tooEasy = append(tooEasy, l.Level)
+		default:
+			inside = append(inside, l.Level)
+		}
+	}
+	advice := []string{fmt.Sprintf("The candidates reach %s from %.4g to %.4g.", t.metric.name, low, high)}
+	say := func(levels []int, cause string, remedies ...string) {
+		if len(levels) > 0 {
+			advice = append(advice, fmt.Sprintf("%s: %s. To mend that, %s.", spans(levels), cause, orList(remedies)))
+		}
+	}
+	say(tooHard, "the target is harder than any candidate", t.remedies(t.extend("harder", "weaker")...)...)
+	say(tooEasy, "the target is easier than any candidate", t.remedies(t.extend("easier", "stronger")...)...)
+	say(inside, "the target is in that range, but no free candidate was found near it", t.remedies(t.moreCandidates(), "ask for fewer levels", "widen tolerance")...)
+	say(pinned, "the pinned puzzle misses its target", "move the pin", "change the curve there")
+	return advice, nil
+}
+
+// extend returns the remedies for a target out of range.
+func (t *tuner) extend(levels, agent string) []string {
+	remedies := []string{"move the curve into that range", "add " + levels + " presets or levels"}
+	if t.metric.of != nil && t.spec.Observed == "" {
+		remedies = append(remedies, "tune for a "+agent+" agent")
+	}
+	return remedies
+}
+
+func (t *tuner) moreCandidates() string {
+	if len(t.spec.presets) == 0 {
+		return "add presets, whose new levels fill the gaps"
+	}
+	return "raise effort, add presets"
+}
+
+// remedies adds to those given the constraints that may be in the way.
+func (t *tuner) remedies(remedies ...string) []string {
+	if t.spec.par != (env.Band{}) {
+		remedies = append(remedies, "widen the par band")
+	}
+	if t.spec.NeverShrink {
+		remedies = append(remedies, "drop never_shrink")
+	}
+	return remedies
+}
+
+// extremes races the candidates at either end of the field, and returns the
+// winners' values from fresh episodes.
+func (t *tuner) extremes(ctx context.Context) (values []float64, err error) {
+	var ends []*candidate
+	for _, place := range []float64{-beyond, beyond} {
+		heats := []heat{{place, only(t.field, func(c *candidate) bool { return c.place != beyond })}}
+		heats[0].entrants = heats[0].nearest(t.budget.brood)
+		if err := t.runHeats(ctx, heats, len(t.budget.rungs)-2); err != nil {
+			return nil, err
+		}
+		ends = append(ends, heats[0].nearest(1)...)
+	}
+	tallies, err := t.playEach(ctx, t.agent.Plan, verifying, "measuring the ends of the range", puzzlesOf(ends), tally{}, t.budget.fresh)
+	for i, c := range ends {
+		if e := t.report(tallies[i].estimate(t.metric, c.Puzzle)); e != nil {
+			values = append(values, e.Value)
+		}
+	}
+	return values, err
+}
+
+// spans words rising numbers as "Levels 3, 7-9", cutting a long list short.
+func spans(levels []int) string {
+	const most = 12
+	if levels = slices.Compact(levels); len(levels) == 1 {
+		return fmt.Sprint("Level ", levels[0])
+	}
+	var parts []string
+	for first, i := 0, 0; i < len(levels); i++ {
+		switch {
+		case i+1 < len(levels) && levels[i+1] == levels[i]+1:
+			continue
+		case len(parts) == most:
+			return fmt.Sprintf("Levels %s and %d more", strings.Join(parts, ", "), len(levels)-first)
+		case first == i:
+			parts = append(parts, fmt.Sprint(levels[i]))
+		default:
+			parts = append(parts, fmt.Sprintf("%d-%d", levels[first], levels[i]))
+		}
+		first = i + 1
+	}
+	return "Levels " + strings.Join(parts, ", ")
+}
+
+func orList(items []string) string {
+	return strings.Join(items[:len(items)-1], ", ") + ", or " + items[len(items)-1]
+}
+
+// count words a number of things.
+func count(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return fmt.Sprintf("%d %ss", n, thing)
+}

@@ -1,0 +1,116 @@
+package tune
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/textfile"
+)
+
+// readCurve reads the one of curve, shape and curve_file that the spec gives.
+func (s *Spec) readCurve() error {
+	given := slices.DeleteFunc([]string{"curve", "shape", "curve_file"}, func(key string) bool { return !s.table.Has(key) })
+	switch {
+	case len(given) == 0:
+		return s.table.Errorf("", "the spec has no target; add a line such as curve = [[1, 0.95], [50, 0.35]], or a shape or a curve_file")
+	case len(given) > 1:
+		return s.table.Errorf(given[1], "both %s and %s give the target; keep one", given[0], given[1])
+	}
+	read := map[string]func() error{"curve": s.readPoints, "shape": s.readShape, "curve_file": s.readCurveFile}[given[0]]
+	if err := cmp.Or(
+		s.needs("a shape", s.Shape != "", "from", "to"),
+		s.needs(`shape = "sawtooth"`, s.Shape == "sawtooth", "ease_every", "ease"),
+		s.needs("a curve_file", s.CurveFile != "", "curve_column"),
+		read(),
+	); err != nil {
+		return err
+	}
+	if s.Repeat > 0 {
+		s.curve = repeated(s.curve, s.Repeat)
+	}
+	return nil
+}
+
+func (s *Spec) readPoints() error {
+	if len(s.Curve) == 0 || slices.ContainsFunc(s.Curve, func(pair []float64) bool { return len(pair) != 2 }) {
+		return s.table.Errorf("curve", "each point of a curve is a level and its target; write it as [[1, 0.95], [50, 0.35]]")
+	}
+	var points []point
+	for i, pair := range s.Curve {
+		if err := checkPoint(pair[0], pair[1], s.metric); err != nil {
+			return s.table.At("curve", err)
+		}
+		if i > 0 && pair[0] <= points[i-1].x {
+			return s.table.Errorf("curve", "level %v follows level %v; give each level once, in rising order", pair[0], points[i-1].x)
+		}
+		points = append(points, point{x: pair[0], y: pair[1]})
+	}
+	s.curve, s.length = joined(points), int(points[len(points)-1].x)
+	return nil
+}
+
+func (s *Spec) readShape() error {
+	if !slices.Contains(shapeNames, s.Shape) {
+		return s.table.At("shape", bad.Unknown("shape", s.Shape, shapeNames))
+	}
+	if !s.table.Has("from") || !s.table.Has("to") {
+		return s.table.Errorf("shape", "a shape needs its two ends; add lines such as from = 0.95 and to = 0.35")
+	}
+	s.curve = shape{s.Shape, s.From, s.To, s.EaseEvery, s.Ease}.curve
+	return cmp.Or(s.table.At("from", s.metric.check(s.From)), s.table.At("to", s.metric.check(s.To)))
+}
+
+func (s *Spec) readCurveFile() error {
+	names := []string{"target", s.Metric}
+	if s.CurveColumn != "" {
+		names = []string{textfile.Fold(s.CurveColumn)}
+	}
+	points, err := readCurveTable(s.input(s.CurveFile), names, s.metric)
+	if err != nil {
+		return s.table.At("curve_file", err)
+	}
+	s.curve, s.length = joined(points), int(points[len(points)-1].x)
+	return nil
+}
+
+// readCurveTable reads targets from the first of the named columns that the file
+// has. With a column "level" its rows are points, in any order, and a target may
+// be blank; without one, they are the levels in order.
+func readCurveTable(path string, names []string, m *metric) (points []point, err error) {
+	targets := map[float64]float64{}
+	err = textfile.ReadTable(path, names, func(t *textfile.Table, cells []string) (err error) {
+		level, cell := float64(len(targets)+1), cells[firstColumn(t, names...)]
+		if column := t.Column("level"); column >= 0 {
+			if cell == "" {
+				return nil
+			}
+			if level, err = textfile.Number(cells[column]); err != nil {
+				return err
+			}
+		}
+		if _, twice := targets[level]; twice {
+			return bad.Errorf("level %v has a second target; keep one", level)
+		}
+		if targets[level], err = textfile.Number(cell); err != nil {
+			return err
+		}
+		points = append(points, point{x: level, y: targets[level]})
+		return checkPoint(level, targets[level], m)
+	})
+	if err == nil && len(points) == 0 {
+		err = bad.Errorf("%s holds no target; put one for each level under the column's name", path)
+	}
+	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
+	return points, err
+}
+
+// firstColumn returns the index of the first of the names that the table has, or -1.
+func firstColumn(t *textfile.Table, names ...string) int {
+	for _, name := range names {
+		if column := t.Column(name); column >= 0 {
+			return column
+		}
+	}
+	return -1
+}

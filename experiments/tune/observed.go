@@ -1,0 +1,165 @@
+package tune
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/puzzlefile"
+	"github.com/parlab/parlab/internal/textfile"
+)
+
+// The limits of observed results.
+const (
+	minObserved, maxObserved = 5, 5000 // levels
+	maxAttempts              = 1e12
+)
+
+// An observation is what real players did on one level.
+type observation struct {
+	entry         *puzzlefile.Entry
+	attempts, sum float64
+}
+
+// at returns the observation as a point to fit. Its weight grows with the
+// attempts until, at some dozens, the model's error outweighs their noise.
+func (o observation) at(x float64) point {
+	return point{x, o.sum / o.attempts, o.attempts / (o.attempts + 50)}
+}
+
+var (
+	levelColumns   = []string{"puzzle", "id", "level_id", "level"}
+	attemptColumns = []string{"attempts", "plays"}
+	// successColumns count a rate's successes, in place of the rate itself.
+	successColumns = map[string][]string{"unaided_rate": {"unaided"}, "win_rate": {"wins", "won", "solved"}}
+)
+
+func (s *Spec) readObserved() (err error) {
+	if s.Observed == "" {
+		return nil
+	}
+	if s.metric.of == nil {
+		return s.table.Errorf("observed", "par is proved, not observed; use another metric, or leave observed out")
+	}
+	s.observed, err = s.readResults(s.input(s.Observed))
+	return s.table.At("observed", err)
+}
+
+// readResults sums up a table with a row for each attempt or group of attempts.
+func (s *Spec) readResults(path string) (levels []observation, err error) {
+	known := newCatalogue(s.own, s.shipped)
+	byCell, byPuzzle := map[string]int{}, map[uint64]int{} // indices of levels
+	var columns *resultColumns
+	err = textfile.ReadTable(path, levelColumns, func(t *textfile.Table, cells []string) (err error) {
+		if columns == nil {
+			if columns, err = findResultColumns(t, s.metric); err != nil {
+				return err
+			}
+		}
+		attempts, sum, err := columns.read(cells)
+		if err != nil || attempts == 0 {
+			return err
+		}
+		i, seen := byCell[cells[columns.level]]
+		if !seen {
+			entry, err := s.findLevel(known, t.Columns[columns.level], cells[columns.level])
+			if err != nil {
+				return err
+			}
+			identity := s.game.Identity(entry.State)
+			if i, seen = byPuzzle[identity]; !seen {
+				i, levels = len(levels), append(levels, observation{entry: entry})
+			}
+			byCell[cells[columns.level]], byPuzzle[identity] = i, i
+		}
+		if len(levels) > maxObserved {
+			return bad.Errorf("there are results for over %d levels, which is the limit; give fewer", maxObserved)
+		}
+		levels[i].attempts += attempts
+		levels[i].sum += sum
+		return nil
+	})
+	if err == nil && len(levels) < minObserved {
+		err = bad.Errorf("%s has results for %s; a fit needs at least %d, and some dozens to be of use", path, count(len(levels), "level"), minObserved)
+	}
+	return levels, err
+}
+
+func (s *Spec) findLevel(known catalogue, column, cell string) (entry *puzzlefile.Entry, err error) {
+	switch textfile.Fold(column) {
+	case "puzzle":
+		entry, err = s.parse(cell)
+	case "level":
+		if number, notNumber := textfile.Number(cell); notNumber == nil {
+			entry, err = known.byLevel.find("level", strconv.FormatFloat(number, 'f', -1, 64))
+			break
+		}
+		fallthrough
+	default:
+		entry, err = known.byID.find("id", cell)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return entry, s.sameGame(entry.Game, "the level")
+}
+
+// resultColumns are the indices of a table's columns, or -1.
+type resultColumns struct {
+	metric                 *metric
+	level, attempts, value int
+	// counted tells that value counts successes; otherwise it is a mean.
+	counted bool
+}
+
+func findResultColumns(t *textfile.Table, m *metric) (*resultColumns, error) {
+	c := &resultColumns{metric: m, level: firstColumn(t, levelColumns...), attempts: firstColumn(t, attemptColumns...)}
+	names := append(slices.Clone(successColumns[m.name]), m.name)
+	if c.value = firstColumn(t, names...); c.value < 0 {
+		return nil, bad.Errorf("no column holds the metric; name one %s", strings.Join(names, " or "))
+	}
+	c.counted = c.value != t.Column(m.name)
+	return c, nil
+}
+
+// read returns how many attempts a row stands for, and the sum of their values.
+func (c *resultColumns) read(cells []string) (attempts, sum float64, err error) {
+	attempts = 1
+	if c.attempts >= 0 {
+		if attempts, err = wholeNumber(cells[c.attempts]); err != nil {
+			return 0, 0, err
+		}
+	}
+	cell := cells[c.value]
+	if attempts == 0 || cell == "" && c.metric.name == "excess" { // an unsolved attempt has no excess
+		return 0, 0, nil
+	}
+	if yes, isWord := yesOrNo[strings.ToLower(cell)]; isWord && c.metric.rate {
+		return attempts, attempts * indicator(yes), nil
+	}
+	if c.counted {
+		if sum, err = wholeNumber(cell); err == nil && sum > attempts {
+			err = bad.Errorf("%.0f of %.0f attempts cannot succeed; give each row's count in a column named attempts", sum, attempts)
+		}
+		return attempts, sum, err
+	}
+	mean, err := textfile.Number(cell)
+	if err != nil {
+		return 0, 0, err
+	}
+	return attempts, attempts * mean, c.metric.check(mean)
+}
+
+var yesOrNo = map[string]bool{"true": true, "yes": true, "y": true, "false": false, "no": false, "n": false}
+
+// wholeNumber reads a count. "1.000" is refused, since it may be one or a thousand.
+func wholeNumber(cell string) (float64, error) {
+	n, err := textfile.Number(cell)
+	_, decimals, _ := strings.Cut(cell, ".")
+	if err != nil || n != math.Trunc(n) || n < 0 || n > maxAttempts || len(decimals) == 3 || strings.HasSuffix(cell, "%") {
+		return 0, bad.Errorf("%s is no count; write a whole number such as 1200, with no other mark", bad.Quote(cell))
+	}
+	return n, nil
+}

@@ -1,0 +1,71 @@
+package tune
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/parlab/parlab/analysis"
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/puzzlefile"
+)
+
+// sampleLevels are those of the stored samples.
+func sampleLevels() []analysis.PackLevel {
+	return []analysis.PackLevel{
+		{
+			ID: "=1+1", Level: 1, Date: "2027-01-04", Puzzle: "jar mug mug/mug jar jar jar/mug/-", Par: new(3), Route: "1>3 2>1 2>3",
+			Target: 0.9, Estimate: &analysis.PackEstimate{Value: 0.91, Low: 0.89, High: 0.92}, Reached: true,
+			Extra: [][2]string{{"Author", "@Zoë, \"the first\""}, {"Par", "4"}},
+		},
+		{
+			ID: "tiles-1", Level: 2, Date: "2027-01-05", Puzzle: "1 2 3/4 5 6/7 0 8", Route: "L", Stars: env.StarTimes{Two: 2.5, Three: 1.2},
+			Target: 0.5, Extra: [][2]string{{"author", "-"}},
+		},
+	}
+}
+
+func TestStoredPacksAreWrittenAndReadAsEver(t *testing.T) {
+	levels := sampleLevels()
+	s := newSheet(levels)
+	for name, write := range map[string]func(string) error{"pack-v1.csv": s.writeCSV, "pack-v1.json": s.writeJSON} {
+		stored, fresh := filepath.Join("testdata", name), filepath.Join(t.TempDir(), name)
+		if err := write(fresh); err != nil {
+			t.Fatal(err)
+		}
+		if got := read(t, fresh); !bytes.Equal(got, bytes.ReplaceAll(read(t, stored), []byte("\r"), nil)) {
+			t.Errorf("%s is now written as\n%s", name, got)
+		}
+		entries, err := puzzlefile.Load(stored, puzzlefile.Options{})
+		if err != nil || len(entries) != len(levels) {
+			t.Fatalf("%s holds %d levels: %v", name, len(entries), err)
+		}
+		for i, e := range entries {
+			l := levels[i]
+			if e.ID != l.ID || e.Level != l.Level || e.State.String() != l.Puzzle || e.Route != l.Route || e.Stars != l.Stars ||
+				!slices.Contains(e.Extra, puzzlefile.Field{Name: "Author", Value: l.Extra[0][1]}) {
+				t.Errorf("%s: read %+v; want %+v", name, e, l)
+			}
+		}
+	}
+}
+
+func TestADamagedPackIsNamed(t *testing.T) {
+	damaged := bytes.Replace(read(t, "testdata/pack-v1.json"), []byte("2.5"), []byte("3.5"), 1)
+	_, err := puzzlefile.Collect("pack.json", puzzlefile.Read("pack.json", bytes.NewReader(damaged), puzzlefile.Options{}))
+	if err == nil || !strings.Contains(err.Error(), "damaged") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func read(t *testing.T, path string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}

@@ -1,0 +1,189 @@
+package tune
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/puzzlefile"
+	"github.com/parlab/parlab/internal/textfile"
+)
+
+// sources are the puzzles that a spec names, all of one game.
+type sources struct {
+	game     *env.Game
+	presets  []*env.Preset
+	own      []puzzlefile.Entry // the designer's levels
+	shipped  []puzzlefile.Entry
+	pins     []pin
+	observed []observation
+	inputs   []string // the paths of the files read
+}
+
+// A pin holds a puzzle at a level.
+type pin struct {
+	level int
+	entry *puzzlefile.Entry
+}
+
+// input returns the path of a file that the spec names, and notes that the pack depends on it.
+func (s *Spec) input(name string) string {
+	s.inputs = append(s.inputs, s.file.Path(name))
+	return s.file.Path(name)
+}
+
+func (s *Spec) frame() puzzlefile.Options {
+	return puzzlefile.Options{Game: s.Game, Frame: env.Frame{Goal: s.Goal, TopFirst: s.TopFirst, Capacity: s.Capacity, Zero: s.Zero}}
+}
+
+func (s *Spec) readSources() error {
+	if err := s.readPresets(); err != nil {
+		return s.table.At("presets", err)
+	}
+	if err := s.readOwn(); err != nil {
+		return s.table.At("file", err)
+	}
+	if s.game == nil {
+		return s.table.Errorf("", `the spec has no candidates; add a line such as presets = ["tidy-7"] or file = "levels.csv"`)
+	}
+	for _, name := range s.Exclude {
+		entries, err := puzzlefile.Load(s.input(name), s.frame())
+		if err != nil {
+			return s.table.At("exclude", err)
+		}
+		s.shipped = append(s.shipped, entries...)
+	}
+	return nil
+}
+
+// sameGame makes g the pack's game, or says that it already has another.
+func (s *Spec) sameGame(g *env.Game, what string) error {
+	if s.game = cmp.Or(s.game, g); s.game != g {
+		return bad.Errorf("%s is of the game %s, and the rest of %s; a pack is of one game", what, g.Name, s.game.Name)
+	}
+	return nil
+}
+
+func (s *Spec) readPresets() error {
+	for i, name := range s.Presets {
+		if slices.Contains(s.Presets[:i], name) {
+			return bad.Errorf("the preset %s is named twice; name it once", bad.Quote(name))
+		}
+		preset, err := env.FindPreset(name)
+		if err != nil {
+			return err
+		}
+		if preset, err = preset.Resize(s.Capacity); err != nil {
+			return err
+		}
+		if err := s.sameGame(preset.Game(), "the preset "+name); err != nil {
+			return err
+		}
+		s.presets = append(s.presets, preset)
+	}
+	return nil
+}
+
+func (s *Spec) readOwn() error {
+	if s.File == "" {
+		return nil
+	}
+	path := s.input(s.File)
+	for entry, err := range puzzlefile.ReadFile(path, s.frame()) {
+		if err := cmp.Or(err, entry.Err); err != nil {
+			return err
+		}
+		if err := s.sameGame(entry.Game, "the puzzle"); err != nil {
+			return textfile.At(path, entry.Line, err)
+		}
+		if s.own = append(s.own, entry); len(s.own) > maxCandidates {
+			return bad.Errorf("%s holds over %d levels, which is the limit; give fewer", path, maxCandidates)
+		}
+	}
+	if len(s.own) == 0 {
+		return bad.Errorf("%s holds no level; write one a line, or a table with a column named puzzle", path)
+	}
+	return nil
+}
+
+// parse reads a puzzle of the pack's game.
+func (s *Spec) parse(text string) (*puzzlefile.Entry, error) {
+	options := s.frame()
+	options.Game = s.game.Name
+	entry, err := puzzlefile.Parse(text, options)
+	return &entry, err
+}
+
+func (s *Spec) readPins() error {
+	known := newCatalogue(s.own, s.shipped)
+	for _, table := range s.Pins {
+		var keys struct {
+			Level  int    `toml:"level" range:"1,5000"`
+			ID     any    `toml:"id"` // text or a number
+			Puzzle string `toml:"puzzle"`
+		}
+		err := table.Decode(&keys)
+		if err != nil {
+			return err
+		}
+		p := pin{level: keys.Level}
+		switch {
+		case keys.Level == 0 || table.Has("id") == table.Has("puzzle"):
+			err = bad.Errorf(`a pin is a level and either an id or a puzzle; write it as {level = 1, id = "intro"}`)
+		case table.Has("id"):
+			p.entry, err = known.byID.find("id", fmt.Sprint(keys.ID))
+		default:
+			p.entry, err = s.parse(keys.Puzzle)
+		}
+		if err != nil {
+			return table.At("", err)
+		}
+		s.pins = append(s.pins, p)
+	}
+	return nil
+}
+
+// A catalogue finds levels of the spec's files by what other files call them.
+type catalogue struct{ byID, byLevel index }
+
+// An index holds nil for a name that different puzzles share.
+type index map[string]*puzzlefile.Entry
+
+func newCatalogue(files ...[]puzzlefile.Entry) catalogue {
+	c := catalogue{index{}, index{}}
+	for _, entries := range files {
+		for i := range entries {
+			e := &entries[i]
+			c.byID.add(e.ID, e)
+			if e.Level > 0 {
+				c.byLevel.add(strconv.Itoa(e.Level), e)
+			}
+		}
+	}
+	if len(c.byLevel) == 0 {
+		c.byLevel = c.byID // which are positions in a file with no ids
+	}
+	return c
+}
+
+func (x index) add(name string, e *puzzlefile.Entry) {
+	if first, taken := x[name]; !taken {
+		x[name] = e
+	} else if first != nil && (first.Game != e.Game || !first.State.Equal(e.State)) {
+		x[name] = nil
+	}
+}
+
+func (x index) find(what, name string) (*puzzlefile.Entry, error) {
+	switch e, known := x[name]; {
+	case !known:
+		return nil, bad.Errorf("no puzzle in file or exclude has the %s %s; check it, or give the puzzle itself", what, bad.Quote(name))
+	case e == nil:
+		return nil, bad.Errorf("several puzzles in file and exclude have the %s %s; give each an id of its own, or give the puzzle itself", what, bad.Quote(name))
+	default:
+		return e, nil
+	}
+}

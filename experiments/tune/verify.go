@@ -1,0 +1,150 @@
+package tune
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/parlab/parlab/analysis"
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/seed"
+	"github.com/parlab/parlab/internal/stats"
+)
+
+// verify measures the rows afresh. The episodes that chose them are left aside:
+// a winner's are those that happened to fall near its target.
+func (t *tuner) verify(ctx context.Context, label string, rows []*candidate) ([]analysis.PackLevel, []tally, error) {
+	stars := givesStars(t.game) && t.agent.Plan.Clock
+	episodes := t.budget.fresh
+	if t.metric.of == nil && !stars {
+		episodes = t.budget.side // they only tell who remains
+	}
+	tallies, err := t.playEach(ctx, t.agent.Plan, verifying, label, puzzlesOf(rows), tally{keepTimes: stars}, episodes)
+	if err != nil {
+		return nil, nil, err
+	}
+	levels := make([]analysis.PackLevel, len(rows))
+	for row, c := range rows {
+		level := t.describe(row, c)
+		simulated := tallies[row].estimate(t.metric, c.Puzzle)
+		level.Estimate, level.Reached = t.report(simulated), t.reaches(simulated, level.Target)
+		if stars {
+			pace := 1.0
+			if t.metric.needsClock && simulated.Value > 0 {
+				pace = t.toReal(simulated.Value) / simulated.Value
+			}
+			level.Stars = starTimes(&tallies[row], t.spec.TwoStarShare, t.spec.ThreeStarShare, pace)
+		}
+		levels[row] = level
+	}
+	return levels, tallies, nil
+}
+
+func puzzlesOf(candidates []*candidate) []env.Puzzle {
+	puzzles := make([]env.Puzzle, len(candidates))
+	for i, c := range candidates {
+		puzzles[i] = c.Puzzle
+	}
+	return puzzles
+}
+
+// describe returns what is known of a row without playing it.
+func (t *tuner) describe(row int, c *candidate) analysis.PackLevel {
+	level := analysis.PackLevel{
+		// The same puzzle gets the same id in any pack.
+		ID:     fmt.Sprintf("%s-%010x", t.game.Name, seed.Mix(t.game.Identity(c.Start))>>24),
+		Level:  row/t.spec.Pool + 1,
+		Puzzle: c.Start.String(),
+		Route:  t.game.FormatRoute(c.Route),
+		Stars:  c.Stars,
+		Origin: c.origin,
+		Target: round(t.targets[row]),
+	}
+	if par, proved := c.Par(); proved {
+		level.Par = &par
+	}
+	if c.own != nil {
+		level.ID = c.own.ID
+		for _, field := range c.own.Extra {
+			level.Extra = append(level.Extra, [2]string{field.Name, field.Value})
+		}
+	}
+	if t.spec.StartDate != "" {
+		level.Date = t.spec.start.AddDate(0, 0, level.Level-1).Format(time.DateOnly)
+	}
+	return level
+}
+
+// reaches reports whether the target is within the tolerance of the estimate, or
+// so near that the episodes cannot tell them apart.
+func (t *tuner) reaches(simulated stats.Estimate, target float64) bool {
+	return math.Abs(t.toReal(simulated.Value)-target) <= t.tolerance.at(target) ||
+		t.toReal(simulated.Low) <= target && target <= t.toReal(simulated.High)
+}
+
+// report returns an estimate in the targets' units, or nil if too few episodes
+// gave a value. The interval takes in the doubt about the map to those units.
+func (t *tuner) report(simulated stats.Estimate) *analysis.PackEstimate {
+	if math.IsNaN(simulated.Low) {
+		return nil
+	}
+	value := t.toReal(simulated.Value)
+	centre := t.tolerance.place(value)
+	end := func(simulatedEnd, side float64) float64 {
+		margin := math.Hypot(t.tolerance.place(t.toReal(simulatedEnd))-centre, t.doubt)
+		return round(t.metric.clamp(t.tolerance.value(centre + side*margin)))
+	}
+	return &analysis.PackEstimate{Value: round(value), Low: end(simulated.Low, -1), High: end(simulated.High, 1)}
+}
+
+// round keeps four decimals, more than any estimate deserves.
+func round(x float64) float64 { return float64(int64(math.Round(x*1e4))) / 1e4 } // never minus zero
+
+// meanMiss returns how far the estimates are from their targets, on average.
+func meanMiss(levels []analysis.PackLevel, relative bool) float64 {
+	sum, n := 0.0, 0
+	for _, l := range levels {
+		if l.Estimate == nil {
+			continue
+		}
+		miss := math.Abs(l.Estimate.Value - l.Target)
+		if relative {
+			miss /= l.Target
+		}
+		sum, n = sum+miss, n+1
+	}
+	return round(sum / float64(max(n, 1)))
+}
+
+// compareSkills returns the curves of the tuner's agent, whose tallies are
+// given, and of the same agent at the other skills.
+func (t *tuner) compareSkills(ctx context.Context, own []tally) ([]analysis.PackCurve, error) {
+	if t.agent.Plan.Skill == "" {
+		return []analysis.PackCurve{t.curveOf(t.agent.Name(), true, own)}, nil
+	}
+	others, err := t.spec.skillsOf(t.agent)
+	if err != nil {
+		return nil, err
+	}
+	var curves []analysis.PackCurve
+	for _, other := range others {
+		skill, tallies := other.Plan.Skill, own
+		if skill != t.agent.Plan.Skill {
+			if tallies, err = t.playEach(ctx, other.Plan, verifying, "playing the pack as "+skill, puzzlesOf(t.rows), tally{}, t.budget.side); err != nil {
+				return nil, err
+			}
+		}
+		curves = append(curves, t.curveOf(skill, skill == t.agent.Plan.Skill, tallies))
+	}
+	return curves, nil
+}
+
+func (t *tuner) curveOf(name string, tuned bool, tallies []tally) analysis.PackCurve {
+	curve := analysis.PackCurve{Name: name, Tuned: tuned, Episodes: tallies[0].episodes}
+	for row, tally := range tallies {
+		curve.Estimates = append(curve.Estimates, t.report(tally.estimate(t.metric, t.rows[row].Puzzle)))
+		curve.Solved = append(curve.Solved, tally.solved)
+	}
+	return curve
+}
