@@ -87,6 +87,11 @@ func (p *Plan) Check(g *env.Game) error {
 // Play plays one episode of p. All chance comes from episodeSeed, so give each
 // episode its own; repeat is passed on in the agent's [Seat].
 func (d *Driver) Play(ctx context.Context, p env.Puzzle, episodeSeed uint64, repeat int) (Result, error) {
+	if fits := d.plan.Fits; fits != nil {
+		if err := fits(p.Game, p.Start); err != nil {
+			return Result{}, err
+		}
+	}
 	t, err := d.table(p)
 	if err != nil {
 		return Result{}, err

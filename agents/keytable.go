@@ -1,5 +1,7 @@
 package agents
 
+import "math/bits"
+
 // A keyTable maps the keys of positions to small numbers. Unlike a built-in map
 // it empties in constant time, which matters when an episode takes microseconds.
 // The zero value is empty.
@@ -9,6 +11,9 @@ type keyTable struct {
 	slots []keySlot // a power of two, probed linearly
 	era   uint32
 	used  int
+	// Each era starts in the smallest array again, to stay in the processor's cache.
+	levels [][]keySlot
+	level  int // how many of them this era has used
 }
 
 type keySlot struct {
@@ -18,16 +23,16 @@ type keySlot struct {
 }
 
 func (t *keyTable) clear() {
-	t.used = 0
+	t.slots, t.used, t.level = nil, 0, 0
 	if t.era++; t.era == 0 {
-		t.slots = nil
+		t.levels = nil
 	}
 }
 
 // slot returns the key's slot, or the free one where it would go.
 func (t *keyTable) slot(key uint64) *keySlot {
 	const spread = 0x9e3779b97f4a7c15 // a game's keys may be small numbers
-	for i := key * spread >> 32; ; i++ {
+	for i, _ := bits.Mul64(key*spread, uint64(len(t.slots))); ; i++ {
 		if s := &t.slots[i&uint64(len(t.slots)-1)]; s.era != t.era || s.key == key {
 			return s
 		}
@@ -61,11 +66,16 @@ func (t *keyTable) put(key uint64, value int32) {
 	*s = keySlot{key, t.era, value}
 }
 
+// grow moves to the next larger array, which may be left from an earlier era.
 func (t *keyTable) grow() {
-	old := *t
-	*t = keyTable{slots: make([]keySlot, max(2*len(old.slots), 256)), era: 1}
-	for _, s := range old.slots {
-		if s.era == old.era {
+	old := t.slots
+	if t.level == len(t.levels) {
+		t.levels = append(t.levels, make([]keySlot, 256<<t.level))
+	}
+	t.slots, t.used, t.era = t.levels[t.level], 0, max(t.era, 1)
+	t.level++
+	for _, s := range old {
+		if s.era == t.era {
 			t.put(s.key, s.value)
 		}
 	}

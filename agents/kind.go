@@ -38,6 +38,8 @@ type Options interface {
 type Plan struct {
 	// New makes an agent for the game, or says what the game lacks.
 	New func(g *env.Game) (Agent, error)
+	// Fits, if set, returns an error for a puzzle that the agent cannot play.
+	Fits func(g *env.Game, s env.State) error
 	// Rules are what its episodes are played under.
 	Rules env.Rules
 	// Clock tells that its choices take seconds, and so can earn stars.

@@ -13,7 +13,7 @@ func init() {
 		Name:  "mcts",
 		About: "Monte Carlo tree search for one-player puzzles",
 		Defaults: func() Options {
-			return &mctsOptions{Simulations: 1000, Rollout: byScore, RolloutDepth: 100, Exploration: 1, ScoreWeight: 3}
+			return &mctsOptions{Simulations: 1000, Rollout: byScore, RolloutDepth: 100, Exploration: 10, ScoreWeight: 3}
 		},
 	})
 }
@@ -96,49 +96,60 @@ func (m *mcts) Begin(seat Seat) {
 }
 
 func (m *mcts) Act(ctx context.Context) (choice Choice) {
-	state := m.screen.State()
+	state, t := m.screen.State(), &m.tree
 	if !m.settled {
 		choice.Effort = m.search(ctx, state)
-	}
-	if m.lost() && m.played.used > 0 { // the only way on may be back
-		m.played.clear()
-		m.tree.clear()
-		choice.Effort += m.search(ctx, state)
-	}
-	if choice.Quit = m.lost() || ctx.Err() != nil; choice.Quit {
-		return choice
 	}
 	var next uint64
 	if last := len(m.best) - 1; last >= 0 {
 		next, m.best = m.best[last], m.best[:last]
+	} else if child := t.choose(t.root, 0); child != noNode {
+		next = t.nodes[child].key
 	} else {
-		next = m.tree.nodes[m.tree.choose(root, 0)].key
+		choice.Quit = true
+		return choice
 	}
 	m.played.add(state.Key())
 	choice.Action = m.moveTo(state, next)
 	return choice
 }
 
-// lost reports whether every line from the root has been tried, and none solves.
-func (m *mcts) lost() bool { return len(m.best) == 0 && m.tree.nodes[root].value == closed }
-
-// search makes state the root, simulates, and returns how often.
-func (m *mcts) search(ctx context.Context, state env.State) (simulations int64) {
-	m.reroot(state)
-	m.settled = len(m.best) > 0 && m.tree.nodes[root].value == closed
-	for simulations < int64(m.Simulations) && m.tree.nodes[root].value != closed && !m.tree.full() && ctx.Err() == nil {
-		simulations += m.simulate()
+// search makes state the root, and simulates until the budget is spent or there
+// is nothing left to try. It returns the simulations made.
+func (m *mcts) search(ctx context.Context, state env.State) (made int64) {
+	t := &m.tree
+	if !t.advance(state.Key()) {
+		m.rebuild(state)
 	}
-	return simulations
+	for ctx.Err() == nil {
+		if t.exhausted() && !m.reopen(state) {
+			m.settled = true
+			break
+		}
+		if t.nodes[t.root].expanded && (made >= int64(m.Simulations) || t.full()) {
+			break
+		}
+		made += m.simulate()
+	}
+	return made
 }
 
-func (m *mcts) reroot(state env.State) {
+// reopen looks for what a closed root may have missed, and reports whether there is any.
+func (m *mcts) reopen(state env.State) bool {
+	if m.rebuild(state); m.tree.exhausted() && len(m.best) == 0 && m.played.used > 0 {
+		m.played.clear() // the only way on may be back
+		m.tree.clear()
+		m.rebuild(state)
+	}
+	return !m.tree.exhausted()
+}
+
+func (m *mcts) rebuild(state env.State) {
 	t := &m.tree
-	key := state.Key()
-	if !t.reroot(key, &m.played) {
+	if key := state.Key(); !t.rebuild(key, &m.played) {
 		t.add(state, key, noNode, m.score(state))
 	}
-	for i := range t.nodes { // the new root may have a shorter way to a goal in the tree
+	for i := range t.nodes { // there may now be a shorter way to a goal in the tree
 		if t.nodes[i].solved {
 			m.keep(nodeID(i), nil)
 		}
@@ -147,7 +158,9 @@ func (m *mcts) reroot(state env.State) {
 }
 
 // hopeless reports whether no solution through the node can beat the best one.
-func (m *mcts) hopeless(n *node) bool { return len(m.best) > 0 && int(n.depth+n.score) >= len(m.best) }
+func (m *mcts) hopeless(n *node) bool {
+	return len(m.best) > 0 && m.tree.below(n)+int(n.score) >= len(m.best)
+}
 
 // simulate expands one leaf, and returns the simulations that this counts for:
 // one, or one for each rollout.
@@ -240,7 +253,7 @@ func (m *mcts) extend(s env.State, route []env.Action) []env.Action {
 // keep takes the way to a node and the moves after it as the best solution, if it is shorter.
 func (m *mcts) keep(id nodeID, rest []env.Action) {
 	nodes := m.tree.nodes
-	if len(m.best) > 0 && int(nodes[id].depth)+len(rest) >= len(m.best) {
+	if len(m.best) > 0 && m.tree.below(&nodes[id])+len(rest) >= len(m.best) {
 		return
 	}
 	m.best = append(m.best[:0], make([]uint64, len(rest))...)
@@ -249,7 +262,7 @@ func (m *mcts) keep(id nodeID, rest []env.Action) {
 		m.trial.Apply(move)
 		m.best[len(rest)-1-i] = m.trial.Key()
 	}
-	for ; id != root; id = nodes[id].parent {
+	for ; id != m.tree.root; id = nodes[id].parent {
 		m.best = append(m.best, nodes[id].key)
 	}
 }

@@ -18,6 +18,8 @@ type tree struct {
 	nodes []node
 	edges []nodeID
 	index keyTable // a node's place by its key
+	root  nodeID
+	kept  int // the nodes that the last rebuild kept
 
 	// Memory that is reused, so that a warm search allocates nothing.
 	spareNodes  []node
@@ -28,7 +30,6 @@ type tree struct {
 type nodeID = int32
 
 const (
-	root   nodeID = 0
 	noNode nodeID = -1
 	// closed is the value of a node that no simulation need visit.
 	closed = math.MaxFloat32
@@ -56,6 +57,7 @@ func (t *tree) full() bool { return len(t.nodes) >= mostNodes }
 func (t *tree) clear() {
 	t.release(t.nodes)
 	t.nodes, t.edges = t.nodes[:0], t.edges[:0]
+	t.root, t.kept = 0, 0
 	t.index.clear()
 }
 
@@ -115,8 +117,8 @@ func (t *tree) join(parent nodeID, key uint64) bool {
 
 // descend walks from the root, which is not closed, to a leaf.
 func (t *tree) descend(exploration float32) nodeID {
-	id := root
-	for depth := int32(0); ; depth++ {
+	id := t.root
+	for depth := t.nodes[id].depth; ; depth++ {
 		n := &t.nodes[id]
 		n.visits++
 		n.depth, n.rarity = depth, 1/float32(math.Sqrt(float64(n.visits)))
@@ -171,60 +173,7 @@ func (t *tree) close(leaf nodeID) {
 	t.backUp(t.nodes[leaf].parent)
 }
 
-// reroot keeps what the node with that key can reach without passing a barred
-// position, in breadth-first order, so that every depth is exact again. Call
-// revalue next. If there is no such node, it empties the tree and reports false.
-func (t *tree) reroot(key uint64, barred *keyTable) bool {
-	start, ok := t.index.get(key)
-	if !ok {
-		t.clear()
-		return false
-	}
-	old, oldEdges := t.nodes, t.edges
-	t.nodes, t.edges, t.spareNodes, t.spareEdges = t.spareNodes[:0], t.spareEdges[:0], old, oldEdges
-	t.index.clear()
-	t.move(&old[start], noNode, 0)
-	for id := root; int(id) < len(t.nodes); id++ {
-		from := len(t.edges)
-		for _, child := range oldEdges[t.nodes[id].from:t.nodes[id].to] {
-			c := &old[child]
-			if c.state != nil {
-				if barred.has(c.key) {
-					continue
-				}
-				t.move(c, id, t.nodes[id].depth+1)
-			}
-			t.edges = append(t.edges, c.parent)
-		}
-		t.nodes[id].from, t.nodes[id].to = int32(from), int32(len(t.edges))
-	}
-	t.release(old)
-	if len(t.nodes) > mostNodes/2 {
-		t.clear()
-	}
-	return len(t.nodes) > 0
-}
+// below returns how many moves the node lies under the root.
+func (t *tree) below(n *node) int { return int(n.depth - t.nodes[t.root].depth) }
 
-// move copies a node into the new tree. The old one is left with no state, and
-// with its new place in the field parent.
-func (t *tree) move(n *node, parent nodeID, depth int32) {
-	id := nodeID(len(t.nodes))
-	n.parent, n.depth = parent, depth
-	t.nodes = append(t.nodes, *n)
-	t.index.put(n.key, id)
-	n.state, n.parent = nil, id
-}
-
-// revalue computes every value afresh, in a tree whose children follow their parents.
-func (t *tree) revalue(hopeless func(*node) bool) {
-	for id := nodeID(len(t.nodes)) - 1; id >= root; id-- {
-		switch n := &t.nodes[id]; {
-		case hopeless(n):
-			n.value = closed
-		case n.expanded:
-			n.value = t.valueByChildren(id)
-		default:
-			n.value = n.estimate
-		}
-	}
-}
+func (t *tree) exhausted() bool { return t.nodes[t.root].value == closed }

@@ -53,6 +53,7 @@ const (
 	doubts      = 0.1 // that a move is a setback, once lookahead moves have brought no progress
 	restarts    = 0.3 // that going back means all the way
 	takesAid    = 0.6 // that it takes the aid rather than quit
+	falters     = 0.5 // as a share of slip: that it is at a loss when it stops to think
 	// strain multiplies slips in the part of a line that lies past the lookahead.
 	strain = 2
 	// stageRelief is the patience that a finished stage restores.
@@ -182,6 +183,10 @@ func (p *player) dropLine() { p.line, p.played = nil, 0 }
 func (p *player) decide() {
 	if p.asking = p.asking && p.buysHint(1); p.asking {
 		p.sure.push(env.Hint)
+		return
+	}
+	if p.chance(p.slip * falters) {
+		p.setback(false)
 		return
 	}
 	p.line, p.played = p.sight.think(p.screen.State()), 0

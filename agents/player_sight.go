@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -23,6 +24,10 @@ type sight struct {
 	keys    []uint64    // of the positions along line
 	states  []env.State // states[i] follows line[i]
 	ballots []ballot
+
+	// The best approach to a recipe's next stage so far, and its cost.
+	best  []env.Action
+	least float64
 }
 
 // looksPerMove is the budget of each search, for each move of its depth.
@@ -46,9 +51,9 @@ func (s *sight) think(state env.State) []env.Action {
 		}
 	}
 	if s.stage != nil {
-		s.looked++
-		s.line = s.stage(state, s.off, s.line)
-		return s.line
+		s.best, s.least = s.best[:0], math.Inf(1)
+		s.approach(state, s.game.Score(state), s.looked+s.depth)
+		return s.best
 	}
 	s.imagine(state, s.looked+looksPerMove*s.depth)
 	return s.line[:(len(s.line)+1)/2] // the far half is only a check
@@ -75,6 +80,52 @@ func (s *sight) seeFinish(state env.State, moves int) bool {
 	}
 	s.line = s.line[:n]
 	return false
+}
+
+const (
+	// movesPerPoint is what a player reckons that a point of the score will cost it.
+	movesPerPoint = 3
+	// movesPerStage is the lookahead that it takes to foresee one more stage.
+	movesPerStage = 4
+)
+
+// addStage extends line by the stage from trial, plays it there, and returns line's length.
+func (s *sight) addStage() int {
+	n := len(s.line)
+	s.line = s.stage(s.trial, s.off, s.line)
+	for _, move := range s.line[n:] {
+		s.trial.Apply(move)
+	}
+	return len(s.line)
+}
+
+// approach weighs the recipe's next stage from the end of line, and again after
+// each further move that lowers the score, and keeps the best of these.
+func (s *sight) approach(state env.State, score, budget int) {
+	s.looked++
+	n := len(s.line)
+	s.trial.Set(state)
+	first := s.addStage()
+	for range s.depth / movesPerStage {
+		s.addStage()
+	}
+	cost := float64(len(s.line)+movesPerPoint*s.game.Score(s.trial)) + s.noise*s.rng.Float64()
+	if cost < s.least {
+		s.best, s.least = append(s.best[:0], s.line[:first]...), cost
+	}
+	if s.looked >= budget {
+		return
+	}
+	b, next := &s.ballots[n], s.states[n]
+	b.moves = state.Moves(b.moves[:0])
+	for _, move := range b.moves {
+		next.Set(state)
+		next.Apply(move)
+		if after := s.game.Score(next); after < score && s.looked < budget {
+			s.line = append(s.line[:n], move)
+			s.approach(next, after, budget)
+		}
+	}
 }
 
 // imagine extends line by the best-looking moves, and backs out of any that lead
