@@ -26,6 +26,17 @@ func rootCommand() *cobra.Command {
 	return root
 }
 
+// shield keeps a room that starts with an empty shelf from being read as a flag.
+func shield(args []string) []string {
+	shielded := make([]string, len(args)) // never nil, which cobra takes to mean os.Args
+	for i, arg := range args {
+		if shielded[i] = arg; strings.HasPrefix(arg, "-/") {
+			shielded[i] = " " + arg
+		}
+	}
+	return shielded
+}
+
 // shorten cuts the arguments that cobra's message repeats to the length that an
 // error may quote.
 func shorten(message string, args []string) string {

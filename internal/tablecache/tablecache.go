@@ -144,17 +144,15 @@ type File struct {
 	Bytes      int64
 }
 
-// List returns the cached tables in order of name.
-func List() ([]File, error) {
-	dir, err := Dir()
-	if err != nil {
-		return nil, err
+// List returns the cache's folder, and its tables in order of name.
+func List() (dir string, files []File, err error) {
+	if dir, err = Dir(); err != nil {
+		return "", nil, err
 	}
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+		return dir, nil, nil
 	}
-	var files []File
 	for _, entry := range entries {
 		name, isTable := strings.CutSuffix(entry.Name(), suffix)
 		if info, err := entry.Info(); err == nil && isTable && info.Mode().IsRegular() {
@@ -163,7 +161,7 @@ func List() ([]File, error) {
 			}
 		}
 	}
-	return files, err
+	return dir, files, err
 }
 
 // isOurs tells a table, even a damaged one, from a stranger's file with the same suffix.
