@@ -1,0 +1,113 @@
+package envtest
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/parlab/parlab/env"
+)
+
+// checkWalk checks every position along a random walk, and along the puzzle's route.
+func checkWalk(t *testing.T, p env.Puzzle, rng *rand.Rand) {
+	t.Helper()
+	space, err := p.Game.NewSpace([]env.State{p.Start}, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := p.Start.Clone()
+	for i := 0; i < steps && !t.Failed(); i++ {
+		checkState(t, p.Game, space, s)
+		moves := s.Moves(nil)
+		if len(moves) == 0 {
+			break
+		}
+		s.Apply(pick(moves, rng))
+	}
+	if end, _, err := p.Game.Replay(p.Start, p.Route); err == nil {
+		checkState(t, p.Game, space, end)
+	}
+}
+
+func checkState(t *testing.T, g *env.Game, space env.Space, s env.State) {
+	t.Helper()
+	text := s.String()
+	if parsed, err := g.Parse(text); err != nil || parsed.String() != text || parsed.Key() != s.Key() {
+		t.Errorf("Parse(%q) = %v, %v; it must read what String writes", text, parsed, err)
+	}
+	if twin := s.Clone(); !twin.Equal(s) || twin.Key() != s.Key() {
+		t.Errorf("the clone of %s is %s, or has another Key", s, twin)
+	}
+	moves := s.Moves(nil)
+	if !slices.IsSorted(moves) || len(slices.Compact(slices.Clone(moves))) != len(moves) {
+		t.Errorf("the moves of %s are %v; they must ascend", s, moves)
+	}
+	if want := len(moves) == 0 && !s.Solved(); s.Stuck() != want {
+		t.Errorf("Stuck of %s = %v, with the moves %v", s, s.Stuck(), moves)
+	}
+	if g.Score != nil && s.Solved() && g.Score(s) != 0 {
+		t.Errorf("the Score of %s is %d; it must be 0 at the goal", s, g.Score(s))
+	}
+	for _, move := range moves {
+		if !slices.Contains(space.Moves(), move) {
+			t.Errorf("the move %d of %s is not in its space", move, s)
+		}
+		spelt := g.FormatMove(s, move)
+		if parsed, err := g.ParseMove(s, spelt); err != nil || parsed != move {
+			t.Errorf("ParseMove(%q) in %s = %d, %v; want %d", spelt, s, parsed, err, move)
+		}
+	}
+	checkMask(t, space, s, moves)
+	if s.String() != text {
+		t.Errorf("%s became %s when its clone moved; Clone and Set must copy", text, s)
+	}
+}
+
+// checkMask holds the mask, the list of moves and Apply against one another.
+func checkMask(t *testing.T, space env.Space, s env.State, moves []env.Action) {
+	t.Helper()
+	mask := slices.Repeat([]bool{true}, len(space.Moves()))
+	space.Mask(s, mask)
+	next := s.Clone()
+	for i, move := range append(slices.Clone(space.Moves()), env.NoMove, 1<<20) {
+		next.Set(s)
+		cost := next.Apply(move)
+		switch masked := i < len(mask) && mask[i]; {
+		case masked != (cost > 0):
+			t.Errorf("in %s the mask of move %d is %v, but Apply costs %d", s, move, masked, cost)
+		case slices.Contains(moves, move) != (cost == 1):
+			t.Errorf("in %s move %d costs %d, but Moves lists %v", s, move, cost, moves)
+		case cost == 0 && !next.Equal(s):
+			t.Errorf("the illegal move %d changed %s into %s", move, s, next)
+		case next.Equal(s) != (next.String() == s.String()):
+			t.Errorf("Equal of %s and %s = %v", s, next, next.Equal(s))
+		}
+	}
+}
+
+// checkExtras checks the optional parts that the game has.
+func checkExtras(t *testing.T, p env.Puzzle, rng *rand.Rand) {
+	t.Helper()
+	g := p.Game
+	if g.Assist != nil {
+		assisted := p.Start.Clone()
+		g.Assist(assisted)
+		if end, _, err := g.Replay(assisted, p.Route); p.HasRoute() && (err != nil || !end.Solved()) {
+			t.Errorf("with the aid, the route of %s ends at %s (%v); the aid may only add moves", p.Start, end, err)
+		}
+	}
+	if g.Draw != nil {
+		if pic := g.Draw(p.Start); len(pic.Cells) == 0 || len(pic.Cells) != pic.Columns*pic.Rows {
+			t.Errorf("the picture of %s has %d cells in %d columns and %d rows", p.Start, len(pic.Cells), pic.Columns, pic.Rows)
+		}
+	}
+	if g.Scramble != nil && g.Solve != nil {
+		const depth = 6
+		s := p.Start.Clone()
+		g.Scramble(s, depth, rng)
+		found, err := g.Solve(t.Context(), s, env.Search{})
+		if par, proved := found.Par(); err != nil || !proved || par > depth {
+			t.Errorf("%s, scrambled by %d moves, is solved as %v, %v", s, depth, found, err)
+		}
+	}
+}
