@@ -1,5 +1,69 @@
 package tiles
 
-import "github.com/parlab/parlab/env"
+import (
+	"context"
+	"math"
 
-var measures *env.Measures
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/env/tiles/internal/ida"
+)
+
+var measures = &env.Measures{
+	List: []env.Measure{
+		{Name: "manhattan", Whole: true, About: "the sum over tiles of the rows and columns between each and its own cell"},
+		{Name: "linear_conflicts", Whole: true, About: "tiles that must leave their own row or column for others to pass; each costs two slides beyond manhattan"},
+		{Name: "in_place", Whole: true, About: "tiles on their own cells"},
+		{Name: "par_lead", Whole: true, About: "par less manhattan; null unless par is proved"},
+		{Name: "method_length", Whole: true, About: "slides that the row and column method takes; null if unsolvable"},
+		{Name: "search_effort", Whole: true, About: "nodes that IDA* visits to prove par with the small tables; null unless par is proved within 20 million"},
+	},
+	Take: takeMeasures,
+}
+
+// effortNodes is the budget of search_effort.
+const effortNodes = 20_000_000
+
+func takeMeasures(ctx context.Context, p env.Puzzle, _ bool) (readings env.Readings, err error) {
+	b := p.Start.(*Board)
+	inPlace := 0
+	for cell, tile := range b.tiles() {
+		if int(tile) == cell+1 {
+			inPlace++
+		}
+	}
+	lead, methodLength, effort := math.NaN(), math.NaN(), math.NaN()
+	if b.solvable() {
+		methodLength = float64(len(methodRoute(b)))
+	}
+	if par, proved := p.Par(); proved {
+		lead = float64(par - b.manhattan())
+		if effort, err = b.searchEffort(ctx); err != nil {
+			return env.Readings{}, err
+		}
+		if math.IsNaN(effort) {
+			readings.Note = "search_effort is over its limit of 20 million nodes"
+		}
+	}
+	conflicts := ida.Conflicts(b.tiles(), b.Side())
+	readings.Values = []float64{float64(b.manhattan()), float64(conflicts), float64(inPlace), lead, methodLength, effort}
+	return readings, nil
+}
+
+// searchEffort searches afresh instead of taking Solution.Effort, which depends
+// on the tables, the threads and how the puzzle was dealt.
+func (b *Board) searchEffort(ctx context.Context) (float64, error) {
+	tables, err := openTables(ctx, b, env.SmallTables)
+	if err != nil {
+		return 0, err
+	}
+	position, nodes := tables.Place(b.tiles()), int64(0)
+	for bound := position.Estimate(); ; bound += 2 {
+		result := position.Search(ctx, bound, effortNodes-nodes, 1)
+		if nodes += result.Nodes; result.Found {
+			return float64(nodes), nil
+		}
+		if result.Stopped {
+			return math.NaN(), ctx.Err()
+		}
+	}
+}

@@ -12,7 +12,7 @@ import (
 var (
 	smallPartitions = map[int]pdb.Partition{
 		3: "aaa/abb/bb.",
-		4: "aabb/aabb/aabb/ccc.",
+		4: "aaab/aaab/ccbb/cbb.",
 		5: "aaabb/aabbb/ccddd/ccedd/ceee.",
 	}
 	largePartitions = map[int]pdb.Partition{

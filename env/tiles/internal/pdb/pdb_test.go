@@ -1,0 +1,98 @@
+package pdb
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// A placement is a board with 255 for each tile outside the pattern.
+type placement [maxCells]uint8
+
+func neighbours(side, cell int) (cells []int) {
+	for _, other := range []int{cell - side, cell + side, cell - 1, cell + 1} {
+		if other >= 0 && other < side*side && (other/side == cell/side || other%side == cell%side) {
+			cells = append(cells, other)
+		}
+	}
+	return cells
+}
+
+// plainDistances is the twin of build: a search in which only the pattern's slides cost.
+func plainDistances(side int, pattern []uint8) map[placement]uint8 {
+	var goal placement
+	for cell := range side*side - 1 {
+		if goal[cell] = 255; slices.Contains(pattern, uint8(cell+1)) {
+			goal[cell] = uint8(cell + 1)
+		}
+	}
+	distances := map[placement]uint8{}
+	for depth, layer := uint8(0), []placement{goal}; len(layer) > 0; depth++ {
+		var deeper []placement
+		for i := 0; i < len(layer); i++ {
+			p := layer[i]
+			if _, seen := distances[p]; seen {
+				continue
+			}
+			distances[p] = depth
+			gap := slices.Index(p[:], 0)
+			for _, cell := range neighbours(side, gap) {
+				next := p
+				if next[gap], next[cell] = p[cell], 0; p[cell] == 255 {
+					layer = append(layer, next)
+				} else {
+					deeper = append(deeper, next)
+				}
+			}
+		}
+		layer = deeper
+	}
+	return distances
+}
+
+func TestTablesAgreeWithAPlainSearch(t *testing.T) {
+	for _, p := range []Partition{"aaa/aaa/bb.", "aa--/-a--/----/--a.", "----a/-----/-----/----a/---a."} {
+		tables, size := p.emptyTables()
+		share(make([]byte, size), tables)
+		if err := buildAll(t.Context(), "test", tables); err != nil {
+			t.Fatal(err)
+		}
+		table := tables[0]
+		side, distances, checked := table.side, plainDistances(table.side, table.pattern), 0
+		for board, want := range distances {
+			if checked++; checked > 20_000 {
+				break
+			}
+			entry := table.Lookup(board[:side*side])
+			if entry.Distance != want {
+				t.Fatalf("%s: Lookup(%v) = %d, want %d", p, board, entry.Distance, want)
+			}
+			gap := slices.Index(board[:], 0)
+			for _, cell := range neighbours(side, gap) {
+				slide, next := table.Upright, board
+				if cell/side == gap/side {
+					slide = table.Sideways
+				}
+				next[gap], next[cell] = board[cell], 0
+				if board[cell] != 255 && slide(entry, uint8(cell), uint8(gap)).Distance != distances[next] {
+					t.Fatalf("%s: the slide from %v to %v does not give %d", p, board, next, distances[next])
+				}
+			}
+		}
+	}
+}
+
+func TestShiftsMoveOneTile(t *testing.T) {
+	l, rng := newLayout(4, 8), rand.New(rand.NewPCG(1, 1))
+	tiles := []uint8{1, 2, 3, 4, 5, 6, 7, 8}
+	for range 2000 {
+		i, j := rng.IntN(8), rng.IntN(8)
+		if max(i-j, j-i) >= l.side {
+			continue
+		}
+		got, tile := l.shifts[rank(tiles)][i*maxTiles+j], tiles[i]
+		if tiles = slices.Insert(slices.Delete(tiles, i, i+1), j, tile); int(got) != rank(tiles) {
+			t.Fatalf("shifting %d to %d gives order %d, want %d for %v", i, j, got, rank(tiles), tiles)
+		}
+	}
+}

@@ -1,0 +1,66 @@
+package env_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/parlab/parlab/env"
+)
+
+func TestAutoreset(t *testing.T) {
+	const left = 2
+	config := env.Config{Pool: []env.Puzzle{puzzle(t, "1 2 3/4 5 6/7 0 8")}}
+	for mode, want := range map[env.Autoreset][]string{
+		env.NextStep:    {"[8 0] [-1] [true]", "[0 8] [0] [false]", "[8 0] [-1] [true]"},
+		env.SameStep:    {"final 1 2 3/4 5 6/7 8 0", "[0 8] [-1] [true]", "final 1 2 3/4 5 6/7 8 0", "[0 8] [-1] [true]"},
+		env.NoAutoreset: {"[8 0] [-1] [true]", "[8 0] [0] [true]", "[8 0] [0] [true]"},
+	} {
+		var got []string
+		v := must(env.NewVector(config, 1, mode))
+		v.Final = func(_ int, ended *env.Env) { got = append(got, "final "+ended.Episode().State().String()) }
+		for reset(t, v); len(got) < len(want); got = append(got, fmt.Sprint(v.Observations[7:], v.Rewards, v.Terminated)) {
+			if err := v.Step([]int32{left}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("mode %d: got %q, want %q", mode, got, want)
+		}
+	}
+}
+
+// A lone Env that steps through Episode.Do is the plain twin of a vector's copy.
+func TestVectorAgreesWithLoneEnvs(t *testing.T) {
+	const copies = 4
+	for _, preset := range []string{"tiles-3x3", "tidy-5"} {
+		for _, rules := range []env.Rules{{MaxSteps: 40}, {Reward: env.Sparse}, {Reward: env.Shaped, Taps: true}, allOn} {
+			config := env.Config{Preset: preset, Scramble: env.Band{Low: 1, High: 8}, Rules: rules}
+			v, rng := must(env.NewVector(config, copies, env.SameStep)), rand.New(rand.NewPCG(1, 1))
+			lone := must(env.New(config))
+			v.Seed(10)
+			lone.Seed(10 + copies - 1)
+			reset(t, v)
+			reset(t, lone)
+			obs, mask := make([]uint8, lone.ObservationSize()), make([]bool, len(lone.Actions()))
+			for range 3000 {
+				number := rng.IntN(len(mask)+2) - 1
+				if err := v.Step(slices.Repeat([]int32{int32(number)}, copies)); err != nil {
+					t.Fatal(err)
+				}
+				want := lone.Step(number)
+				if want.Done() {
+					reset(t, lone)
+				}
+				lone.Observe(obs)
+				lone.Mask(mask)
+				const i = copies - 1
+				got := env.Step{Reward: v.Rewards[i], Legal: v.Legal[i], Terminated: v.Terminated[i], Truncated: v.Truncated[i]}
+				if got != want || !slices.Equal(v.Observations[i*len(obs):], obs) || !slices.Equal(v.Masks[i*len(mask):], mask) {
+					t.Fatalf("%s, %+v: action %d gave %+v, want %+v at %s", preset, rules, number, got, want, lone.Episode().State())
+				}
+			}
+		}
+	}
+}
