@@ -2,13 +2,10 @@ package cli
 
 import (
 	"cmp"
-	"context"
-	"fmt"
 	"math/rand/v2"
 	"os"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -65,7 +62,7 @@ func (f *playFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if course.Tables = f.Order.Tables; f.record != "" {
+	if f.record != "" {
 		if course.Record, err = play.Recorder(f.record); err != nil {
 			return err
 		}
@@ -97,37 +94,19 @@ func (f *playFlags) course(cmd *cobra.Command, args []string) (play.Course, erro
 	if err != nil {
 		return play.Course{}, err
 	}
-	return f.given(cmp.Or(name, entries[0].Game.Name), entries)
+	search := env.Search{Time: f.limit, Threads: runtime.GOMAXPROCS(0), Tables: f.Order.Tables}
+	course := play.FromFile(cmp.Or(name, entries[0].Game.Name), entries, search)
+	if f.Order.Level != 0 {
+		course.First, err = play.FindLevel(entries, f.Order.Level)
+	}
+	return course, err
 }
 
 func (f *playFlags) dealt(preset string) (play.Course, error) {
 	f.Capacity = f.reading.Capacity
 	job, err := f.job(preset)
-	name := fmt.Sprintf("%s, seed %d", preset, job.Seed)
-	if !job.Date.IsZero() {
-		name = preset
+	if err != nil {
+		return play.Course{}, err
 	}
-	return play.Course{Name: name, Level: func(ctx context.Context, index int) (play.Level, error) {
-		id := strconv.Itoa(index + 1)
-		if !job.Date.IsZero() {
-			id = job.Date.AddDate(0, 0, index).Format(time.DateOnly)
-		}
-		p, err := job.Deal(ctx, index)
-		return play.Level{ID: id, Puzzle: p}, err
-	}}, err
-}
-
-func (f *playFlags) given(name string, entries []puzzlefile.Entry) (play.Course, error) {
-	first := 0
-	for f.Order.Level != 0 && cmp.Or(entries[first].Level, first+1) != f.Order.Level {
-		if first++; first == len(entries) {
-			return play.Course{}, bad.Errorf("%s has no level %d among its %d puzzles; name one that it has", name, f.Order.Level, len(entries))
-		}
-	}
-	search := env.Search{Time: f.limit, Threads: runtime.GOMAXPROCS(0), Tables: f.Order.Tables}
-	return play.Course{Name: name, First: first, Count: len(entries), Level: func(ctx context.Context, index int) (play.Level, error) {
-		e := &entries[index]
-		p, err := e.Prove(ctx, search)
-		return play.Level{ID: e.ID, Puzzle: p, View: e.View()}, err
-	}}, nil
+	return play.FromPreset(job), nil
 }

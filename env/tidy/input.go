@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -46,10 +48,22 @@ func readRoom(groups [][]string, frame env.Frame) (env.State, string, error) {
 	if len(groups) > maxShelves+2 { // a title and a last separator may yet go
 		return nil, "", shelvesError(len(groups))
 	}
-	title, groups := cutTitle(groups)
+	r, err := readShelves(groups, frame)
+	if err == nil {
+		return r, "", nil
+	}
+	if title, ok := heading(groups); ok {
+		if r, err = readShelves(groups[1:], frame); err == nil {
+			return r, title, nil
+		}
+	}
+	return nil, "", err
+}
+
+func readShelves(groups [][]string, frame env.Frame) (*Room, error) {
 	groups, err := withoutLastSeparator(groups)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	shelves := itemsOf(groups)
 	if frame.TopFirst {
@@ -57,18 +71,15 @@ func readRoom(groups [][]string, frame env.Frame) (env.State, string, error) {
 			slices.Reverse(items)
 		}
 	}
-	r, err := readZeros(shelves, frame)
-	if err != nil {
-		return nil, "", err
-	}
-	return r, title, nil
+	return readZeros(shelves, frame)
 }
 
 // cellsAsShelves reads "ABB BAAA B -". It returns nil for what is rather one
-// shelf: single letters, or one word repeated, as in "red red red red".
+// shelf: single letters, numbers, or one word repeated, as in "red red red red".
 func cellsAsShelves(cells []string) (groups [][]string) {
 	names := slices.DeleteFunc(slices.Clone(cells), isPadding)
-	if len(slices.Compact(names)) < 2 || !slices.ContainsFunc(names, func(name string) bool { return len(characters(name)) > 1 }) {
+	couldBeShelf := func(name string) bool { return len(characters(name)) > 1 && strings.Trim(name, "0123456789") != "" }
+	if !slices.ContainsFunc(names, couldBeShelf) || len(slices.Compact(names)) < 2 {
 		return nil
 	}
 	for _, cell := range cells {
@@ -81,21 +92,19 @@ func cellsAsShelves(cells []string) (groups [][]string) {
 	return groups
 }
 
-// cutTitle removes a first line such as "Level 4" from a room that has no other digit.
-func cutTitle(groups [][]string) (title string, shelves [][]string) {
+var numberedTitle = regexp.MustCompile(`^\pL{3,} \d+$`)
+
+// heading reports whether the first line of a room that has no other digit is a
+// title such as "Level 4", or starts with the number of shelves.
+func heading(groups [][]string) (title string, ok bool) {
 	hasDigit := func(cells []string) bool { return strings.ContainsFunc(strings.Join(cells, ""), unicode.IsDigit) }
 	if len(groups) < 3 || !hasDigit(groups[0]) || slices.ContainsFunc(groups[1:], hasDigit) {
-		return "", groups
+		return "", false
 	}
-	named := slices.DeleteFunc(slices.Clone(groups[0]), isPadding)
-	title = strings.Join(named, " ")
-	if len(named) > 2 || len(named) == 1 && strings.ContainsFunc(title, unicode.IsLetter) { // it may be a shelf
-		return "", groups
+	if title = strings.TrimSpace(strings.Join(groups[0], " ")); numberedTitle.MatchString(title) {
+		return title, true
 	}
-	if !strings.ContainsFunc(title, unicode.IsLetter) { // only sizes
-		title = ""
-	}
-	return title, groups[1:]
+	return "", groups[0][0] == strconv.Itoa(len(groups)-1) && !strings.ContainsFunc(title, unicode.IsLetter)
 }
 
 // withoutLastSeparator settles what nothing after the last separator means.

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/width"
+
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/bad"
 )
@@ -102,7 +104,7 @@ func pieces(cells []string) (cut []string) {
 		if cell == "" {
 			cut = append(cut, cell)
 		}
-		for field := range strings.FieldsFuncSeq(cell, func(r rune) bool { return unicode.IsSpace(r) || r == ',' }) {
+		for field := range strings.FieldsFuncSeq(width.Narrow.String(cell), func(r rune) bool { return unicode.IsSpace(r) || r == ',' }) {
 			if strings.LastIndexByte(field, '-') > 0 && strings.ContainsFunc(field, unicode.IsDigit) {
 				cut = append(cut, strings.Split(field, "-")...)
 			} else {
@@ -173,23 +175,28 @@ func readRows(rows [][]string) (b *Board, index string, err error) {
 	return readCells(withoutMargins(rows, len(all)+1))
 }
 
-// withoutMargins drops the empty columns that a spreadsheet has beside a board of so many cells.
+// withoutMargins drops the empty columns that a spreadsheet has beside a board
+// of so many cells. A flat list can have them only at its end.
 func withoutMargins(rows [][]string, cells int) [][]string {
-	margin := len(rows[0])
-	for _, row := range rows {
-		margin = min(margin, slices.IndexFunc(row, func(cell string) bool { return cell != "" }))
+	if flat := rows[0]; len(rows) == 1 {
+		for len(flat) > cells && flat[len(flat)-1] == "" {
+			flat = flat[:len(flat)-1]
+		}
+		return [][]string{flat}
 	}
-	width := len(rows)
-	if len(rows) == 1 {
-		width = cells
-		margin = 0
+	used := map[int]bool{}
+	for _, row := range rows {
+		for column, cell := range row {
+			used[column] = used[column] || cell != ""
+		}
 	}
 	inner := make([][]string, len(rows))
 	for i, row := range rows {
-		for row = row[margin:]; len(row) > width && row[len(row)-1] == ""; {
-			row = row[:len(row)-1]
+		for column, cell := range row {
+			if used[column] {
+				inner[i] = append(inner[i], cell)
+			}
 		}
-		inner[i] = row
 	}
 	return inner
 }

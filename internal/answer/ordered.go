@@ -3,7 +3,10 @@ package answer
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -46,8 +49,9 @@ type pipeline[T any] struct {
 	work      func(ctx context.Context, input *T, cores int) (Record, error)
 	toWorkers chan *batch[T]
 	toWriter  chan *batch[T]
-	filling   []task[T]
-	sent      bool
+	filling   []task[T] // the feed's
+	sent      bool      // the feed's
+	written   int       // the writer's
 }
 
 // inOrder has feed put inputs into a pipeline, and writes their records to sink.
@@ -74,7 +78,7 @@ func inOrder[T any](ctx context.Context, workers int, sink Sink,
 	}
 	var feedErr error
 	go func() {
-		feedErr = feed(p)
+		feedErr = guarded(func() error { return feed(p) })
 		p.send()
 		close(p.toWriter)
 	}()
@@ -140,12 +144,28 @@ func (p *pipeline[T]) help(b *batch[T]) {
 	}
 	for i := int(b.taken.Add(1)) - 1; i < len(b.tasks) && p.ctx.Err() == nil; i = int(b.taken.Add(1)) - 1 {
 		t := &b.tasks[i]
-		t.record, t.err = p.work(p.ctx, &t.input, cores)
+		t.err = guarded(func() (err error) {
+			t.record, err = p.work(p.ctx, &t.input, cores)
+			return err
+		})
 		t.done.Store(true)
 		if b.left.Add(-1) == 0 {
 			close(b.done)
 		}
 	}
+}
+
+var errPanic = errors.New("panic")
+
+// guarded turns a panic into an error. On these goroutines no caller could
+// recover it, and the caller may be a Python interpreter.
+func guarded(do func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w: %v\n%s", errPanic, cause, debug.Stack())
+		}
+	}()
+	return do()
 }
 
 func (p *pipeline[T]) write(sink Sink) error {
@@ -179,9 +199,12 @@ func (p *pipeline[T]) writeBatch(b *batch[T], sink Sink, tick <-chan time.Time) 
 		case <-p.ctx.Done():
 		}
 		for ; len(tasks) > 0 && tasks[0].done.Load(); tasks = tasks[1:] {
-			if tasks[0].err != nil {
-				return tasks[0].err
+			if err := tasks[0].err; errors.Is(err, errPanic) {
+				return fmt.Errorf("puzzle %d: %w", p.written+1, err)
+			} else if err != nil {
+				return err
 			}
+			p.written++
 			if err := sink.Write(&tasks[0].record); err != nil {
 				return err
 			}

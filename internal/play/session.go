@@ -1,39 +1,12 @@
-// Package play lets a person or a program play puzzles, in the terminal or line
-// by line. Both drive an [env.Episode], as the agents do, and hold no rules of
-// their own. What is played can be recorded for the agent "recorded".
 package play
 
 import (
-	"context"
 	"math"
 	"time"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/puzzlefile"
 	"github.com/parlab/parlab/internal/recording"
 )
-
-// A Level is one puzzle of a course.
-type Level struct {
-	ID     string
-	Puzzle env.Puzzle
-	View   puzzlefile.View
-}
-
-// A Course is puzzles to play in order, each made only when it is reached.
-type Course struct {
-	Name string
-	// First is the index to start at, and Count is zero if there is no end.
-	First, Count int
-	Level        func(ctx context.Context, index int) (Level, error)
-	// Tables is the tier that hints search with.
-	Tables env.Tables
-	// Record, if set, is given each episode when it is first solved, or is left
-	// unsolved after any action.
-	Record func(recording.Episode) error
-}
-
-func (c Course) has(index int) bool { return index >= 0 && (c.Count == 0 || index < c.Count) }
 
 // A session is one play of one level. Its actions and positions are in the
 // user's frame; the episode and the recording are in the game's own.

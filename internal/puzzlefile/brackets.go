@@ -17,11 +17,12 @@ const (
 // A value is JSON, or what a program prints in its place: any brackets, either
 // quotes or none, commas or only spaces.
 type value struct {
-	key   string // its name in the enclosing object
-	text  string // a word without its quotes, or else all of the source
-	items []value
-	kind  valueKind
-	line  int // from 0, at the outermost bracket
+	key    string // its name in the enclosing object
+	folded string // that name as it is compared
+	text   string // a word without its quotes, or else all of the source
+	items  []value
+	kind   valueKind
+	line   int // from 0, at the outermost bracket
 }
 
 type valueKind uint8
@@ -68,7 +69,7 @@ func (p *bracketParser) skip(separators string) {
 		rest := strings.TrimLeftFunc(p.rest, textfile.IsSpace)
 		p.line += strings.Count(p.rest[:len(p.rest)-len(rest)], "\n")
 		switch p.rest = rest; {
-		case startsComment(rest):
+		case textfile.IsComment(rest):
 			comment, _, _ := strings.Cut(rest, "\n")
 			p.rest = rest[len(comment):]
 		case rest != "" && strings.IndexByte(separators, rest[0]) >= 0:
@@ -123,7 +124,7 @@ func (p *bracketParser) items(depth int) (kind valueKind, items []value, err err
 			kind, p.rest = object, p.rest[1:]
 			p.skip("")
 			item, err = p.value(depth + 1)
-			item.key = key
+			item.key, item.folded = key, textfile.Fold(key)
 		}
 		if err != nil {
 			return kind, nil, err
@@ -176,7 +177,7 @@ func (d *bracketDepth) add(line string) bool {
 		switch {
 		case c == ' ' || c == '\t':
 			continue
-		case (c == '#' || c == '/') && (i == 0 || line[i-1] <= ' ') && startsComment(line[i:]):
+		case (c == '#' || c == '/') && (i == 0 || line[i-1] <= ' ') && textfile.IsComment(line[i:]):
 			return len(d.open) > 0
 		case c == '"' || c == '\'' && strings.IndexByte(openers+",:'", d.last) >= 0:
 			end := closingQuote(line[i:])
@@ -194,13 +195,15 @@ func (d *bracketDepth) add(line string) bool {
 	return len(d.open) > 0 && len(d.open) <= maxNesting
 }
 
-// endsBefore reports whether line must be a new puzzle, so that the open value was cut short.
-func (d *bracketDepth) endsBefore(line string) bool {
-	if strings.HasPrefix(line, `{"`) && d.open[len(d.open)-1] == '{' {
+// endsBefore reports whether line must be a new puzzle, so that the value that
+// began with first was cut short.
+func (d *bracketDepth) endsBefore(first, line string) bool {
+	leading := func(text string) int { return len(text) - len(strings.TrimLeft(text, "[")) }
+	switch {
+	case strings.HasPrefix(line, `{"`) && d.open[len(d.open)-1] == '{':
 		return d.last != ':'
-	}
-	if strings.HasPrefix(line, "[[") && len(d.open) > 1 && d.open[0] == '[' && d.open[1] == '[' {
+	case leading(first) > 1 && leading(line) >= leading(first):
 		return true
 	}
-	return opensBracket(line) && strings.IndexByte(openers+",:", d.last) < 0 && (d.last != ']' || line[1:] != "" && line[1] == '[')
+	return opensBracket(line) && strings.IndexByte(openers+"],:", d.last) < 0
 }

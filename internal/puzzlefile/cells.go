@@ -9,21 +9,15 @@ import (
 	"github.com/parlab/parlab/internal/textfile"
 )
 
-var colour = regexp.MustCompile(`^#[[:xdigit:]]{6}\b`)
-
-// startsComment reports whether text begins with # or //, other than in a
-// colour such as #ff8800, which may name a kind.
-func startsComment(text string) bool {
-	return strings.HasPrefix(text, "// ") || strings.HasPrefix(text, "#") && !colour.MatchString(text)
-}
+const digits = "0123456789"
 
 // uncomment cuts off a comment that is the whole line, or follows a space.
 func uncomment(line string) string {
-	if text := textfile.Trim(line); startsComment(text) || strings.HasPrefix(text, "//") {
+	if textfile.IsComment(textfile.Trim(line)) {
 		return ""
 	}
 	for i := 1; i < len(line); i++ {
-		if line[i] == '#' && line[i-1] <= ' ' && startsComment(line[i:]) {
+		if line[i] == '#' && line[i-1] <= ' ' && textfile.IsComment(line[i:]) {
 			return line[:i]
 		}
 	}
@@ -35,8 +29,11 @@ func isBlank(line string) bool {
 	return strings.TrimFunc(line, func(r rune) bool { return textfile.IsSpace(r) || strings.ContainsRune(`,;"`, r) }) == ""
 }
 
-// isBorder reports whether a line is only the frame of a drawn grid: +---+---+.
-func isBorder(line string) bool {
+// isDecoration reports whether a line is a comment, or the frame of a drawn grid: +---+---+.
+func isDecoration(line string) bool {
+	if textfile.IsComment(textfile.Trim(line)) {
+		return true
+	}
 	isBox := func(r rune) bool { return r >= '─' && r <= '╿' }
 	drawn := func(r rune) bool { return isBox(r) || strings.ContainsRune("+-=|: ", r) }
 	return strings.TrimFunc(line, drawn) == "" && (strings.ContainsAny(line, "+=|") || strings.ContainsFunc(line, isBox))
@@ -64,12 +61,20 @@ func groupsOf(line string) [][]string {
 		return split(unwrap(strings.Trim(textfile.Trim(line), ",;")), "/")
 	}
 	for _, mark := range []string{";", "|"} {
-		if groups := split(line, mark); len(groups) > 1 && slices.ContainsFunc(groups, func(g []string) bool { return len(g) > 1 }) {
-			return groups
+		groups := split(line, mark)
+		if len(groups) == 1 || !slices.ContainsFunc(groups, func(g []string) bool { return len(g) > maxNameWords }) {
+			continue
 		}
+		if isBlank(line[strings.Index(line, mark):]) { // "3, 1, 2;" is one row
+			return groups[:1]
+		}
+		return groups
 	}
 	return [][]string{cellsOf(line, separatorOf(line))}
 }
+
+// maxNameWords is the most words between semicolons that are taken for one name: "light blue".
+const maxNameWords = 2
 
 func split(line, mark string) (groups [][]string) {
 	for part := range strings.SplitSeq(line, mark) {

@@ -14,6 +14,9 @@ import (
 // knownFields are the columns that mean something to the reader.
 var knownFields = []string{"puzzle", "id", "game", "capacity", "level", "route", "two_stars", "three_stars"}
 
+// absent is how data frames and spreadsheets write a missing value.
+var absent = []string{"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "None"}
+
 // record reads one row or object, whose field at that index holds the puzzle.
 func (r *reader) record(line int, fields []value, puzzle int) Entry {
 	e := Entry{Line: line}
@@ -23,15 +26,15 @@ func (r *reader) record(line int, fields []value, puzzle int) Entry {
 		if i == puzzle || field.key == "" {
 			continue
 		}
-		taken, err := e.take(&c, textfile.Fold(field.key), textfile.Trim(field.text))
+		taken, err := e.take(&c, field.folded, textfile.Trim(field.text))
 		if err != nil {
-			fault = bad.Errorf("%s: %w", textfile.Fold(field.key), err)
+			fault = bad.Errorf("%s: %w", field.folded, err)
 		} else if !taken {
 			e.Extra = append(e.Extra, Field{field.key, field.text})
 		}
 	}
 	if stars := e.Stars; fault == nil && stars != (env.StarTimes{}) && (stars.Three <= 0 || stars.Three > stars.Two) {
-		fault = bad.Errorf("two stars take %g seconds and three %g; give both, with three_stars the smaller", stars.Two, stars.Three)
+		fault = bad.Errorf("two_stars is %g and three_stars %g; give both in seconds, with three_stars the smaller", stars.Two, stars.Three)
 	}
 	found := c.value(fields[puzzle])
 	found.err = cmp.Or(found.err, fault)
@@ -42,7 +45,7 @@ func (r *reader) record(line int, fields []value, puzzle int) Entry {
 // take uses a field, if it is one of knownFields with a value of the right sort.
 // People also use the names game and level for labels, which stay extra.
 func (e *Entry) take(c *recogniser, name, text string) (taken bool, err error) {
-	if text == "" {
+	if text == "" || name != "id" && slices.Contains(absent, text) {
 		return slices.Contains(knownFields, name), nil
 	}
 	switch name {
@@ -85,50 +88,8 @@ func (e *Entry) fill(found reading, text string, frame env.Frame) {
 	e.Game, e.Err, e.frame = found.game, found.err, frame
 	e.ID = cmp.Or(e.ID, found.label)
 	if e.Err != nil {
-		e.Text = text
+		e.State, e.Text = nil, text
 		return
 	}
 	e.State = e.View().State(found.state)
-}
-
-func fieldNamed(fields []value, name string) int {
-	return slices.IndexFunc(fields, func(f value) bool { return textfile.Fold(f.key) == name })
-}
-
-// object reads a record, or a wrapper round one list.
-func (r *reader) object(line int, v value) {
-	puzzle := fieldNamed(v.items, "puzzle")
-	if puzzle >= 0 && fieldNamed(v.items[puzzle+1:], "puzzle") >= 0 {
-		r.refuse(line+v.line, v.text, bad.Errorf("two fields are named puzzle; rename one"))
-		return
-	}
-	if puzzle < 0 {
-		nested := func(f value) bool { return f.kind != word }
-		if puzzle = max(fieldNamed(v.items, "levels"), fieldNamed(v.items, "puzzles")); puzzle < 0 {
-			puzzle = slices.IndexFunc(v.items, nested)
-			if puzzle < 0 || slices.ContainsFunc(v.items[puzzle+1:], nested) {
-				r.refuse(line+v.line, v.text, bad.Errorf("it is not clear which field of %s is the puzzle; name it puzzle", bad.Quote(v.text)))
-				return
-			}
-		}
-	}
-	if inner := v.items[puzzle]; inner.kind == object || r.holdsSeveral(inner) {
-		r.value(line, "", inner)
-		return
-	}
-	r.emit(r.record(line+v.line, v.items, puzzle))
-}
-
-// holdsSeveral tells a list of puzzles from a list of one puzzle's parts.
-func (r *reader) holdsSeveral(v value) bool {
-	groups, ok := groupsIn(v)
-	if !ok {
-		return v.kind == list
-	}
-	if len(groups) == 1 {
-		return slices.ContainsFunc(groups[0], func(cell string) bool { return strings.Contains(cell, "/") || strings.Count(cell, " ") >= maxPartCells })
-	}
-	return slices.ContainsFunc(v.items, func(item value) bool {
-		return len(item.items) > maxPartCells && r.recogniser.value(item).err == nil
-	})
 }

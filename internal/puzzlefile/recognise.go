@@ -145,15 +145,11 @@ func (c recogniser) line(groups [][]string, text string) reading {
 	if found.err == nil || len(groups) == 1 {
 		return found
 	}
-	hasSlash := func(cell string) bool { return strings.Contains(cell, "/") }
+	// An id has a digit and what follows is figures, so no item of a room is lost.
+	isID := func(cell string) bool { return strings.ContainsAny(cell, digits) && !strings.Contains(cell, "/") }
+	isNoFigure := func(cell string) bool { return strings.Trim(cell, digits+".") != "" }
 	for _, separator := range []string{"\t", ";", ","} {
-		cells := cellsOf(text, separator)
-		if len(cells) < 2 || !hasSlash(cells[1]) || hasSlash(cells[0]) || slices.ContainsFunc(cells[2:], hasSlash) {
-			continue
-		}
-		// An id has a digit, and what follows is a figure: neither is an item that would be lost.
-		if isFigure := func(cell string) bool { return strings.Trim(cell, "0123456789.") == "" }; strings.ContainsAny(cells[0], "0123456789") &&
-			!slices.ContainsFunc(cells[2:], func(cell string) bool { return !isFigure(cell) }) {
+		if cells := cellsOf(text, separator); len(cells) > 1 && isID(cells[0]) && !slices.ContainsFunc(cells[2:], isNoFigure) {
 			if inner := c.text(cells[1]); inner.err == nil {
 				inner.label = cells[0]
 				return inner

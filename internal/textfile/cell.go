@@ -2,9 +2,12 @@ package textfile
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/width"
 
 	"github.com/parlab/parlab/internal/bad"
 )
@@ -41,6 +44,17 @@ func IsSpace(r rune) bool {
 	return unicode.IsSpace(r) || r == '\u200B' || r == '\u200E' || r == '\u200F' || r == '\uFEFF'
 }
 
+var colour = regexp.MustCompile(`^#[[:xdigit:]]{6}\b`)
+
+// IsComment reports whether text begins a comment, or the fence round a block of
+// code. A colour such as #ff8800 is none, since it may be a name.
+func IsComment(text string) bool {
+	if strings.HasPrefix(text, "#") {
+		return !colour.MatchString(text)
+	}
+	return strings.HasPrefix(text, "```") || strings.HasPrefix(text, "//")
+}
+
 // Fold returns the form in which column names are compared: "Two Stars " and
 // "two-stars" are both "two_stars".
 func Fold(name string) string {
@@ -55,7 +69,7 @@ func Fold(name string) string {
 // Number reads a finite number as spreadsheets write it: "0.5", "0,5" or "50%".
 // It refuses "1,234", which is another number in another country.
 func Number(cell string) (float64, error) {
-	text, percent := strings.CutSuffix(strings.ReplaceAll(Trim(cell), "−", "-"), "%")
+	text, percent := strings.CutSuffix(strings.ReplaceAll(width.Narrow.String(Trim(cell)), "−", "-"), "%")
 	text = Trim(text)
 	if whole, part, ok := strings.Cut(text, ","); ok {
 		if len(part) == 3 && strings.Trim(whole, "+-0") != "" {

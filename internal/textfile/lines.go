@@ -112,8 +112,8 @@ func (l *Lines) Unread(lines ...Line) {
 	}
 }
 
-// Waiting reports whether Next has a line to return without reading more.
-func (l *Lines) Waiting() bool { return l.ready != "" || len(l.unread) > 0 }
+// Waiting reports whether Next has a line that has arrived, or begun to.
+func (l *Lines) Waiting() bool { return l.ready != "" || len(l.partial) > 0 || len(l.unread) > 0 }
 
 // Next returns the next line, or false at the end.
 func (l *Lines) Next() (Line, bool) {

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/parlab/parlab/internal/bad"
 )
@@ -45,7 +46,7 @@ func FindTable(lines *Lines, names ...string) (*Table, error) {
 		if !ok {
 			break
 		}
-		if t := Header(lines, line, names...); t != nil {
+		if t := Header(lines, line, names...); t != nil && !t.isTitle(names) {
 			return t, t.Check(line, names...)
 		}
 	}
@@ -55,14 +56,33 @@ func FindTable(lines *Lines, names ...string) (*Table, error) {
 	return nil, bad.Errorf("%s has no column named %s; put a row of column names above the data", lines.name, strings.Join(names, " or "))
 }
 
+// isTitle reports whether the header is one lone word with another header beneath it.
+func (t *Table) isTitle(names []string) bool {
+	if len(strings.Fields(strings.Join(t.folded, " "))) > 1 {
+		return false
+	}
+	for line, ok := t.lines.Next(); ok; line, ok = t.lines.Next() {
+		if !isRuled(line) {
+			t.lines.Unread(line)
+			return Header(t.lines, line, names...) != nil
+		}
+	}
+	return false
+}
+
+// isRuled reports whether a line is blank, or only a rule between rows.
+func isRuled(line Line) bool { return line.Err == nil && strings.Trim(line.Text, " \t;,|\"+-:=") == "" }
+
 // Header returns the table that starts at line, or nil if none of the names is
 // a cell of it. The delimiter is the one that cuts out the most names.
 func Header(lines *Lines, line Line, names ...string) *Table {
 	var best *Table
 	text := line.Text
-	if rest, commented := strings.CutPrefix(text, "#"); commented && !strings.HasPrefix(rest, " ") && len(rest) > 1 && rest[0] >= 'A' {
-		text = rest // "#id,puzzle"
-	} else if isComment(text) && !strings.ContainsAny(text[1:min(2, len(text))], "\t;,|") { // but "#,puzzle" has a column "#"
+	switch {
+	case len(text) > 1 && text[0] == '#' && unicode.IsLetter(rune(text[1])): // "#id,puzzle"
+		text = text[1:]
+	case len(text) > 1 && text[0] == '#' && slices.Contains(delimiters, text[1:2]): // a column named "#"
+	case IsComment(Trim(text)):
 		return nil
 	}
 	for _, delimiter := range delimiters {
@@ -110,7 +130,7 @@ func (t *Table) Rows() iter.Seq[Row] {
 // Row reads the row that starts at line, with any further lines that a quoted
 // cell spans. It reports whether the row holds data.
 func (t *Table) Row(line Line) (row Row, isData bool) {
-	if line.Err == nil && strings.Trim(line.Text, " \t;,|\"+-:=") == "" { // blank, or ruled
+	if isRuled(line) {
 		return Row{}, false
 	}
 	var more []Line
@@ -128,7 +148,7 @@ func (t *Table) Row(line Line) (row Row, isData bool) {
 		cells = cells[:len(cells)-1]
 	}
 	switch width := len(t.Columns); {
-	case t.isRemark(line.Text, cells):
+	case isRemark(line.Text, cells):
 		return Row{}, false
 	case line.Err != nil:
 		err = line.Err
@@ -143,17 +163,9 @@ func (t *Table) Row(line Line) (row Row, isData bool) {
 }
 
 // isRemark tells a comment from a row whose first cell is an id such as "#12".
-func (t *Table) isRemark(text string, cells []string) bool {
-	if !isComment(text) {
-		return false
-	}
+func isRemark(text string, cells []string) bool {
 	text = Trim(text)
-	return len(cells) < 2 || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "# ") || text[1] < '0' || text[1] > '9'
-}
-
-func isComment(text string) bool {
-	text = Trim(text)
-	return strings.HasPrefix(text, "#") || strings.HasPrefix(text, "//")
+	return IsComment(text) && (len(cells) < 2 || text[0] != '#' || !unicode.IsDigit(rune(text[1])))
 }
 
 // split cuts a row into cells. Unlike encoding/csv it allows spaces round

@@ -1,0 +1,132 @@
+package puzzlefile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/parlab/parlab/internal/textfile"
+)
+
+const (
+	// maxPartCells is the most cells of a line that may be one row or shelf. A
+	// longer line is a whole puzzle, valid or not.
+	maxPartCells = 8
+	// maxRigidLines is the most lines, with headings, of a puzzle that ends by itself.
+	maxRigidLines = 12
+)
+
+// A part is a line that holds one group: a board's row, a room's shelf. Parts
+// are held in a block until a blank line or a whole puzzle ends it.
+type part struct {
+	line        int
+	text, label string
+	cells       []string
+}
+
+// wholeOrPart takes a line as a whole puzzle if it reads as one or has several groups.
+func (r *reader) wholeOrPart(line int, label, text string, groups [][]string, found reading) {
+	if found.err != nil && isPart(groups) {
+		r.part(part{line, text, label, groups[0]})
+	} else {
+		r.whole(line, label, text, found)
+	}
+}
+
+func isPart(groups [][]string) bool {
+	filled := 0
+	for _, cell := range groups[0] {
+		filled += min(len(cell), 1)
+	}
+	return len(groups) == 1 && filled <= maxPartCells
+}
+
+func (r *reader) part(p part) {
+	if r.block = append(r.block, p); r.isComplete(r.block) || len(r.block) > maxPuzzleLines {
+		r.endBlock()
+	}
+}
+
+// continuesLabels reports whether label differs from that of the last part only in its number.
+func (r *reader) continuesLabels(label string) bool {
+	if len(r.block) == 0 {
+		return false
+	}
+	last := r.block[len(r.block)-1].label
+	return last != "" && strings.TrimRight(last, digits) == strings.TrimRight(label, digits)
+}
+
+// isComplete reports whether the parts are a puzzle that no further line could belong to.
+func (r *reader) isComplete(block []part) bool {
+	if len(block) < 2 || len(block) > maxRigidLines {
+		return false
+	}
+	found, _ := r.readBlock(block)
+	return found.err == nil && found.game.Input != nil && found.game.Input.Rigid
+}
+
+func (r *reader) readBlock(block []part) (found reading, text string) {
+	groups, texts := make([][]string, len(block)), make([]string, len(block))
+	for i, p := range block {
+		groups[i], texts[i] = p.cells, p.text
+	}
+	if text = strings.Join(texts, "\n"); len(block) > maxPuzzleLines {
+		return reading{err: errTooLong}, text
+	}
+	return r.groups(groups, text), text
+}
+
+// blank ends the block, unless lines that have already arrived complete it, as
+// in a grid that is double-spaced or has a title above it.
+func (r *reader) blank() {
+	var ahead []textfile.Line
+	longer := slices.Clone(r.block)
+	for len(longer) > 0 && !r.afterWhole && len(ahead) < 2*maxRigidLines && r.lines.Waiting() {
+		line, _ := r.lines.Next()
+		text := uncomment(line.Text)
+		if ahead = append(ahead, line); line.Err != nil || len(text) > maxPuzzleBytes {
+			break
+		} else if isBlank(text) || isDecoration(text) {
+			continue
+		}
+		groups := groupsOf(text)
+		if !isPart(groups) {
+			break
+		}
+		if longer = append(longer, part{line: line.Number, text: text, cells: groups[0]}); r.isComplete(longer) {
+			if found, _ := r.readBlock(r.block); found.err != nil { // or a valid room would pass for a heading
+				r.block, ahead = longer, nil
+			}
+			break
+		}
+	}
+	r.lines.Unread(ahead...)
+	r.endBlock()
+	r.afterWhole = false
+}
+
+// endBlock reads the parts held as one puzzle. If they are none, and stand among
+// puzzles of one line each, then each is a bad line of its own.
+func (r *reader) endBlock() {
+	block := r.block
+	if r.block = nil; len(block) == 0 {
+		return
+	}
+	found, text := r.readBlock(block)
+	switch {
+	case r.emitted+len(r.titles) == 0 && len(text) <= maxCountDigits && count(text) > 0: // a count or a size heads the file
+	case found.err == nil || !r.afterWhole:
+		e := Entry{Line: block[0].line, ID: r.label}
+		e.fill(found, text, r.frame)
+		r.emit(e)
+		r.afterWhole = false
+	default:
+		for _, p := range block {
+			e := Entry{Line: p.line, ID: p.label}
+			e.fill(r.groups([][]string{p.cells}, p.text), p.text, r.frame)
+			r.emit(e)
+		}
+	}
+}
+
+// maxCountDigits keeps a board without separators from passing for a count.
+const maxCountDigits = 6
