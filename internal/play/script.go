@@ -118,8 +118,11 @@ func (s *script) refuse(why string) error {
 }
 
 func (s *script) reply(legal bool) reply {
-	counts, state := s.episode.Counts(), s.state()
-	return reply{State: state.String(), Legal: legal, Moves: counts.Moves, Hints: counts.Hints, Solved: state.Solved(), Stuck: state.Stuck()}
+	counts := s.episode.Counts()
+	return reply{
+		State: s.state().String(), Legal: legal, Moves: counts.Moves, Hints: counts.Hints,
+		Solved: s.solved(), Stuck: s.episode.State().Stuck(),
+	}
 }
 
 // readAction reads the game's own spelling of an action, or else any spelling

@@ -245,7 +245,7 @@ func (t *terminal) act(a env.Action) {
 		t.message = "Hint: " + t.advice().Message(t.game) + "."
 	case !legal:
 		t.message = "That is not possible now."
-	case t.state().Stuck():
+	case t.episode.State().Stuck():
 		t.message = "No moves left."
 	}
 }
