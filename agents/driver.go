@@ -101,6 +101,9 @@ func (d *Driver) Play(ctx context.Context, p env.Puzzle, episodeSeed uint64, rep
 	if d.plan.SeesSolution {
 		seat.Solution = p.Solution
 	}
+	if d.plan.prepare != nil {
+		p = d.plan.prepare(p, repeat)
+	}
 	t.episode.Begin(p)
 	t.agent.Begin(seat)
 

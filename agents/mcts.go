@@ -13,7 +13,7 @@ func init() {
 		Name:  "mcts",
 		About: "Monte Carlo tree search for one-player puzzles",
 		Defaults: func() Options {
-			return &mctsOptions{Simulations: 1000, Rollout: byScore, RolloutDepth: 100, Exploration: 10, ScoreWeight: 3}
+			return &mctsOptions{Simulations: 1000, Rollout: byScore, RolloutDepth: 100, Exploration: 20, ScoreWeight: 4}
 		},
 	})
 }
