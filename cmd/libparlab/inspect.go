@@ -1,0 +1,90 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/recording"
+)
+
+// A description is all that Python needs to make spaces and arrays.
+type description struct {
+	Handle  handle   `json:"handle"`
+	High    uint8    `json:"high"`
+	Pool    []string `json:"pool"` // its ids
+	Size    int      `json:"size"`
+	Columns []column `json:"columns"`
+}
+
+func (g *gym) describe(id handle) description {
+	columns, size, _ := g.layout()
+	return description{Handle: id, High: g.vector.Envs()[0].Space().High(), Pool: g.ids, Size: size, Columns: columns}
+}
+
+type renderRequest struct {
+	Copy   int  `json:"copy"`
+	Pixels bool `json:"pixels"`
+}
+
+func (g *gym) render(request renderRequest) (any, error) {
+	e, err := g.copyAt(request.Copy)
+	switch {
+	case err != nil:
+		return nil, err
+	case !request.Pixels:
+		return e.Episode().Render(), nil
+	case g.game.Draw == nil:
+		return nil, g.game.Missing("drawing", "a frame")
+	}
+	return paint(g.game.Draw(e.Episode().State()))
+}
+
+// An inspection is one copy's episode in words.
+type inspection struct {
+	Puzzle      string   `json:"puzzle"`
+	State       string   `json:"state"`
+	Route       string   `json:"route"`
+	ActionNames []string `json:"action_names"`
+}
+
+func (g *gym) inspect(i int) (any, error) {
+	e, err := g.copyAt(i)
+	if err != nil {
+		return nil, err
+	}
+	episode := e.Episode()
+	seen := inspection{
+		Puzzle: episode.Puzzle().Start.String(),
+		State:  episode.State().String(),
+		Route:  g.game.FormatRoute(episode.Kept()),
+	}
+	for _, action := range e.Actions() {
+		seen.ActionNames = append(seen.ActionNames, g.game.FormatAction(episode.State(), action))
+	}
+	return seen, nil
+}
+
+// record returns the line of a recording in which the first copy's puzzle is
+// played with these action numbers. An action's spelling depends on the position
+// that it is taken from, so they are played again.
+func (g *gym) record(numbers []int) (any, error) {
+	e := g.vector.Envs()[0].Clone()
+	puzzle := e.Episode().Puzzle()
+	if err := e.ResetTo(puzzle); err != nil {
+		return nil, err
+	}
+	episode := recording.Episode{Game: g.game.Name, Puzzle: puzzle.Start.String()}
+	if g.config.Hints {
+		episode.Route = g.game.FormatRoute(puzzle.Route)
+	}
+	for _, number := range numbers {
+		if number < 0 || number >= len(e.Actions()) {
+			return nil, bad.Errorf("action %d is outside the action space; record only what was played", number)
+		}
+		episode.Actions = append(episode.Actions, g.game.FormatAction(e.Episode().State(), e.Actions()[number]))
+		e.Step(number)
+	}
+	var line strings.Builder
+	err := recording.Write(&line, episode)
+	return line.String(), err
+}

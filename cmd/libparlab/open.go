@@ -1,0 +1,175 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/puzzlefile"
+)
+
+type openRequest struct {
+	Options   options `json:"options"`
+	Copies    int     `json:"copies"`
+	Autoreset string  `json:"autoreset"`
+}
+
+// options are an env.Config under Python's names.
+type options struct {
+	Game     string  `json:"game"`
+	Preset   string  `json:"preset"`
+	Capacity int     `json:"capacity"`
+	Par      band    `json:"par"`
+	Level    int     `json:"level"`
+	Pool     *source `json:"pool"`
+	Scramble band    `json:"scramble"`
+	Exclude  *source `json:"exclude"`
+	Nodes    int64   `json:"nodes"`
+	env.Rules
+	ExtraShelf bool `json:"extra_shelf"`
+}
+
+// A band is an env.Band in its text form.
+type band env.Band
+
+func (b *band) UnmarshalText(text []byte) error {
+	parsed, err := env.ParseBand(string(text))
+	*b = band(parsed)
+	return err
+}
+
+// A source is a puzzle file's name, if it has one, and its bytes.
+type source struct {
+	Name string `json:"name"`
+	Data []byte `json:"data"`
+}
+
+// load returns every puzzle of the source, all of which must be valid.
+func (s *source) load(capacity int) ([]puzzlefile.Entry, error) {
+	reading := puzzlefile.Options{Frame: env.Frame{Capacity: capacity}}
+	return puzzlefile.Collect(cmp.Or(s.Name, "the list"), puzzlefile.Read(s.Name, bytes.NewReader(s.Data), reading))
+}
+
+// barred returns the source's puzzles as a set. A nil source bars nothing.
+func (s *source) barred(capacity int) (*env.Barred, error) {
+	if s == nil || len(s.Data) == 0 {
+		return nil, nil
+	}
+	entries, err := s.load(capacity)
+	barred := new(env.Barred)
+	for _, e := range entries {
+		barred.Add(e.Game, e.State)
+	}
+	return barred, err
+}
+
+// autoresets has Gymnasium's names for the modes.
+var autoresets = map[string]env.Autoreset{"NextStep": env.NextStep, "SameStep": env.SameStep, "Disabled": env.NoAutoreset}
+
+// A setup is what a gym was made from. Clones share it.
+type setup struct {
+	game   *env.Game
+	config env.Config
+	mode   env.Autoreset
+	nodes  int64    // for the proof of each given puzzle
+	ids    []string // of the pool's puzzles
+}
+
+func open(ctx context.Context, request openRequest) (any, error) {
+	mode, ok := autoresets[request.Autoreset]
+	if !ok {
+		return nil, bad.Unknown("autoreset mode", request.Autoreset, slices.Sorted(maps.Keys(autoresets)))
+	}
+	s := &setup{mode: mode}
+	if err := s.configure(ctx, request.Options); err != nil {
+		return nil, err
+	}
+	vector, err := env.NewVector(s.config, request.Copies, mode)
+	if err != nil {
+		return nil, err
+	}
+	// Resets and hints cannot be interrupted, so the tables that they need are built here.
+	deals := s.config.Pool == nil && s.config.Scramble == env.Band{}
+	if s.game.Prepare != nil && (deals || s.config.Hints) {
+		if err := s.game.Prepare(ctx, vector.Envs()[0].Episode().State(), s.config.Tables); err != nil {
+			return nil, err
+		}
+	}
+	return newGym(vector, s), nil
+}
+
+func (s *setup) configure(ctx context.Context, o options) (err error) {
+	if s.nodes = cmp.Or(o.Nodes, defaultNodes); s.nodes < 0 {
+		return bad.Errorf("the budget is %d nodes; give 1 or more", s.nodes)
+	}
+	o.Assist = o.ExtraShelf
+	s.config = env.Config{
+		Preset: o.Preset, Capacity: o.Capacity, Par: env.Band(o.Par), Level: o.Level,
+		Scramble: env.Band(o.Scramble), Rules: o.Rules,
+	}
+	if s.config.Exclude, err = o.Exclude.barred(o.Capacity); err != nil {
+		return err
+	}
+	var pool []puzzlefile.Entry
+	if o.Pool != nil {
+		if pool, err = o.Pool.load(o.Capacity); err != nil {
+			return err
+		}
+	}
+	if s.game, err = chooseGame(o, pool); err != nil {
+		return err
+	}
+	if o.Preset == "" && pool == nil {
+		s.config.Preset = s.game.Presets[0].Name
+	}
+	if err := s.config.Check(s.game); err != nil {
+		return err
+	}
+	for _, e := range pool {
+		s.ids = append(s.ids, e.ID)
+	}
+	s.config.Pool, err = s.prove(ctx, pool)
+	return err
+}
+
+// chooseGame returns the game on which the options agree.
+func chooseGame(o options, pool []puzzlefile.Entry) (*env.Game, error) {
+	var implied *env.Game
+	switch {
+	case o.Preset != "":
+		preset, err := env.FindPreset(o.Preset)
+		if err != nil {
+			return nil, err
+		}
+		implied = preset.Game()
+	case pool != nil:
+		implied = pool[0].Game
+	case o.Game == "":
+		return nil, bad.Errorf("an environment needs puzzles; name a game or a preset, or give a pool")
+	default:
+		return env.FindGame(o.Game)
+	}
+	if o.Game != "" && o.Game != implied.Name {
+		return nil, bad.Errorf("the puzzles are of the game %s, not %s; make that game's environment", implied.Name, bad.Quote(o.Game))
+	}
+	return implied, nil
+}
+
+// defaultNodes is the budget for the par of each given puzzle. It is not a time,
+// so that par and hints are the same on every machine.
+const defaultNodes = 20_000_000
+
+func (s *setup) prove(ctx context.Context, entries []puzzlefile.Entry) (puzzles []env.Puzzle, err error) {
+	for _, e := range entries {
+		p, err := e.Prove(ctx, env.Search{Nodes: s.nodes, Tables: s.config.Tables})
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		puzzles = append(puzzles, p)
+	}
+	return puzzles, nil
+}

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/answer"
+	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/puzzlefile"
+)
+
+type solveRequest struct {
+	Puzzles   source     `json:"puzzles"`
+	TimeLimit float64    `json:"time_limit"` // in seconds; zero for none
+	Bounded   bool       `json:"bounded"`
+	Tables    env.Tables `json:"tables"`
+	Workers   int        `json:"workers"`
+	Game      string     `json:"game"`
+	Goal      string     `json:"goal"`
+	TopFirst  bool       `json:"top_first"`
+	Capacity  int        `json:"capacity"`
+}
+
+const longestTimeLimit = 1e9 // seconds, well inside a time.Duration
+
+// solve returns what "parlab solve --format jsonl" prints.
+func solve(ctx context.Context, r solveRequest) (any, error) {
+	if r.TimeLimit < 0 || r.TimeLimit > longestTimeLimit {
+		return nil, bad.Errorf("the time limit is %g; give seconds, or 0 for no limit", r.TimeLimit)
+	}
+	tables, err := env.ParseTables(string(r.Tables))
+	if err != nil {
+		return nil, err
+	}
+	job := answer.Solving{
+		Options: puzzlefile.Options{Game: r.Game, Frame: env.Frame{Goal: r.Goal, TopFirst: r.TopFirst, Capacity: r.Capacity}},
+		Search:  env.Search{Time: time.Duration(r.TimeLimit * float64(time.Second)), Bounded: r.Bounded, Tables: tables},
+		Workers: r.Workers,
+	}
+	return jsonLines(job.Layout(), func(sink answer.Sink) error {
+		return job.Run(ctx, r.Puzzles.Name, bytes.NewReader(r.Puzzles.Data), sink)
+	})
+}
+
+type generateRequest struct {
+	Preset   string     `json:"preset"`
+	Count    int        `json:"n"`
+	Seed     uint64     `json:"seed"`
+	Date     time.Time  `json:"date"`
+	Par      band       `json:"par"`
+	Level    int        `json:"level"`
+	Capacity int        `json:"capacity"`
+	Exclude  *source    `json:"exclude"`
+	Tables   env.Tables `json:"tables"`
+	Workers  int        `json:"workers"`
+}
+
+// mostGenerated bounds a reply, which is held in memory whole.
+const mostGenerated = 1_000_000
+
+// generate returns what "parlab generate --format jsonl" prints.
+func generate(ctx context.Context, r generateRequest) (any, error) {
+	if r.Count < 1 || r.Count > mostGenerated {
+		return nil, bad.Errorf("n is %d; ask for 1 to %d puzzles, or stream more from the command parlab generate", r.Count, mostGenerated)
+	}
+	job := answer.Generating{
+		Capacity: r.Capacity, Count: r.Count, Seed: r.Seed, Date: r.Date, Workers: r.Workers,
+		Order: env.Order{Par: env.Band(r.Par), Level: r.Level},
+	}
+	var err error
+	if job.Preset, err = env.FindPreset(r.Preset); err != nil {
+		return nil, err
+	}
+	if job.Order.Tables, err = env.ParseTables(string(r.Tables)); err != nil {
+		return nil, err
+	}
+	if job.Order.Exclude, err = r.Exclude.barred(r.Capacity); err != nil {
+		return nil, err
+	}
+	return jsonLines(job.Layout(), func(sink answer.Sink) error { return job.Run(ctx, sink) })
+}
+
+func jsonLines(layout answer.Layout, run func(answer.Sink) error) (any, error) {
+	var lines strings.Builder
+	sink, err := answer.NewWriter(&lines, "jsonl", layout)
+	if err != nil {
+		return nil, err
+	}
+	err = run(sink)
+	return lines.String(), err
+}

@@ -1,0 +1,164 @@
+"""A vector of environments in the library, and the arrays that it fills."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import weakref
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import error, spaces
+from numpy.typing import NDArray
+
+from ._library import Library, library
+from ._options import band, check_names, source, translate
+
+RENDER_MODES = ["ansi", "rgb_array"]
+_PICKLE_VERSION = 1
+
+
+class Gym:
+    """What `Env` and `VectorEnv` share.
+
+    The library writes its results straight into `columns`, which are views of one block
+    that this object owns. They change with every step, so users get copies.
+    """
+
+    def __init__(self, options: Mapping[str, Any], copies: int, autoreset: str) -> None:
+        self._open({"options": translate(options), "copies": copies, "autoreset": autoreset})
+
+    def _open(self, request: dict[str, Any]) -> None:
+        self._request = request
+        self._description = library().run("open", request)
+        self.ready = False
+        self._adopt(library(), self._description["handle"])
+
+    def _adopt(self, owner: Library, handle: int) -> None:
+        self._library, self._handle = owner, handle
+        self._finalizer = weakref.finalize(self, owner.close, handle)
+        self._finalizer.atexit = False  # type: ignore[misc, unused-ignore]
+        self._block = block = np.zeros(self._description["size"], np.uint8)
+        self.columns: dict[str, NDArray[Any]] = {
+            c["name"]: np.ndarray(c["shape"], c["type"], block, c["offset"])
+            for c in self._description["columns"]
+        }
+        owner.attach(handle, block.ctypes.data, block.size)
+
+    @property
+    def pool_ids(self) -> list[str]:
+        return list(self._description["pool"])
+
+    def info_keys(self) -> tuple[str, ...]:
+        hints = ("hint", "hint_undos") if self._request["options"].get("hints") else ()
+        return ("action_mask", "par", "moves", "solved", "legal", *hints)
+
+    def observation_space(self) -> spaces.Box:
+        shape = self.columns["observation"].shape[1:]
+        return spaces.Box(0, self._description["high"], shape, np.uint8)
+
+    def action_space(self) -> spaces.Discrete[np.int64]:
+        return spaces.Discrete(self.columns["action_mask"].shape[1])
+
+    def check_open(self) -> None:
+        if not self._handle:
+            raise error.ClosedEnvironmentError("the environment is closed; make a new one")
+        if self._library.forked:
+            raise RuntimeError(
+                "the environment was made before a fork; make it in this process, or pickle it"
+            )
+
+    def check_ready(self) -> None:
+        self.check_open()
+        if not self.ready:
+            raise error.ResetNeeded("the environment has no episode yet; call reset first")
+
+    def call(self, operation: str, arguments: object = None) -> Any:
+        self.check_open()
+        return self._library.call(operation, {"handle": self._handle, "with": arguments})
+
+    def reset(
+        self,
+        seeds: Sequence[int | None] | None,
+        options: Mapping[str, Any],
+        entropy: np.random.Generator,
+        mask: NDArray[np.bool_] | None = None,
+        entry: int | None = None,
+    ) -> None:
+        """Resets the copies in the mask. One that has never had a seed draws it."""
+        check_names("reset option", options, ("puzzle", "par"), ValueError)
+        if not self.ready:
+            if mask is not None and not mask.all():
+                raise error.ResetNeeded("the first reset must take in every copy")
+            drawn = entropy.integers(2**63, size=self._request["copies"]).tolist()
+            given = zip(seeds or drawn, drawn, strict=True)
+            seeds = [own if seed is None else seed for seed, own in given]
+        request = {
+            "copies": None if mask is None else np.flatnonzero(mask),
+            "seeds": None if seeds is None else [s if s is None else fold_seed(s) for s in seeds],
+            "puzzle": source(options.get("puzzle")),
+            "par": band(options.get("par")),
+            "entry": entry,
+        }
+        self.call("reset", request)
+        self.ready = True
+
+    def step(self) -> None:
+        """Takes the actions in ``columns["action"]``."""
+        self.check_ready()
+        self._library.step(self._handle)
+
+    def render(self, mode: str, index: int) -> str | NDArray[np.uint8]:
+        self.check_ready()
+        drawn = self.call("render", {"copy": index, "pixels": mode == "rgb_array"})
+        if isinstance(drawn, str):
+            return drawn
+        pixels = bytearray(base64.b64decode(drawn["rgb"]))
+        return np.frombuffer(pixels, np.uint8).reshape(drawn["shape"])
+
+    def close(self) -> None:
+        self._handle = 0
+        self._finalizer()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Gym:
+        twin = object.__new__(Gym)
+        twin.__dict__.update(self.__dict__)
+        twin._adopt(self._library, self.call("clone"))
+        twin._block[:] = self._block
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            "version": _PICKLE_VERSION,
+            "request": self._request,
+            "copies": self.call("save") if self.ready else None,
+            "block": self._block.tobytes(),
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state["version"] != _PICKLE_VERSION:
+            raise ValueError(
+                f"the pickle is of version {state['version']}, and this parlab reads version "
+                f"{_PICKLE_VERSION}; use the parlab that wrote it"
+            )
+        self._open(state["request"])
+        if state["copies"] is not None:
+            self.call("restore", state["copies"])
+            self._block[:] = np.frombuffer(state["block"], np.uint8)
+            self.ready = True
+
+
+def fold_seed(seed: int) -> int:
+    """Returns a seed below 2**64 as it is, as Go takes it, and a hash of any larger one."""
+    if not isinstance(seed, int) or seed < 0:
+        raise ValueError(f"the seed is {seed!r:.80}; give a Python int of 0 or more")
+    if seed < 2**64:
+        return seed
+    return int.from_bytes(hashlib.sha256(f"{seed:x}".encode()).digest()[:8], "big")
+
+
+def check_render_mode(mode: str | None) -> str | None:
+    if mode is not None:
+        check_names("render mode", [mode], RENDER_MODES, ValueError)
+    return mode

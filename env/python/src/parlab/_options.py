@@ -1,0 +1,108 @@
+"""The options of an environment, and their translation for the library."""
+
+from __future__ import annotations
+
+import base64
+import difflib
+import os
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+from typing import Any, Literal, TypeAlias, TypedDict
+
+from ._library import encode
+
+Band: TypeAlias = int | tuple[int, int] | str
+"""One number, or ``(low, high)`` or ``"low-high"`` with both ends included."""
+
+Puzzle: TypeAlias = str | Mapping[str, Any]
+"""A puzzle as text, or a record with a ``"puzzle"`` such as `generate` returns."""
+
+Puzzles: TypeAlias = Puzzle | os.PathLike[str] | Iterable[Puzzle]
+"""One puzzle, several, or the path of a puzzle file."""
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments of `Env` and `VectorEnv`. None stands for the default."""
+
+    game: str | None
+    """``"tiles"`` or ``"tidy"``. The id given to ``gymnasium.make`` sets it."""
+    preset: str | None
+    """The family of puzzles. Without it or a pool, ``tiles-easy`` or ``tidy-daily``."""
+    capacity: int | None
+    """The items that a shelf holds."""
+    par: Band | None
+    """Keeps only puzzles whose par is proved to lie in the band."""
+    level: int | None
+    """Keeps only that level of a ladder or pack."""
+    pool: Puzzles | None
+    """Puzzles to draw from, in place of fresh deals."""
+    scramble: Band | None
+    """Starts that many random moves from the goal: cheap, but with no par."""
+    exclude: Puzzles | None
+    """Bars these puzzles and their relabelled twins."""
+    nodes: int | None
+    """The budget for proving the par of each given puzzle."""
+    taps: bool
+    undo: bool
+    restart: bool
+    hints: bool
+    extra_shelf: bool
+    max_hints: int | None
+    hint_source: Literal["route", "search"] | None
+    max_steps: int | None
+    """Truncates after that many actions; -1 never does."""
+    reward: Literal["per-move", "sparse", "shaped"] | None
+    tables: Literal["small", "large"] | None
+
+
+def translate(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Returns the options as the library reads them, with the contents of their files."""
+    check_names("option", options, Options.__annotations__, TypeError)
+    convert = {"par": band, "scramble": band, "pool": source, "exclude": source}
+    return {k: convert[k](v) if k in convert else v for k, v in options.items() if v is not None}
+
+
+def check_names(
+    what: str, names: Iterable[str], known: Collection[str], error: type[Exception]
+) -> None:
+    for name in names:
+        if name not in known:
+            near = difflib.get_close_matches(str(name), known, n=1)
+            remedy = f"did you mean {near[0]!r}?" if near else f"use one of: {', '.join(known)}"
+            raise error(f"unknown {what} {name!r:.80}; {remedy}")
+
+
+def band(value: Band | None) -> str | None:
+    if value is None:
+        return None
+    return "-".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+
+
+def is_file(puzzles: object) -> bool:
+    """Tells a path from puzzles. Text is a path if it ends as a puzzle file's name does."""
+    if isinstance(puzzles, str):
+        return puzzles.lower().endswith((".csv", ".tsv", ".txt", ".json", ".jsonl"))
+    return isinstance(puzzles, os.PathLike)
+
+
+def source(puzzles: Puzzles | None) -> dict[str, str] | None:
+    """Returns the puzzles as a named puzzle file, so that one reader serves every form."""
+    if puzzles is None:
+        return None
+    if isinstance(puzzles, str | os.PathLike) and is_file(puzzles):
+        name, data = os.fspath(puzzles), Path(puzzles).read_bytes()
+    else:
+        several = [puzzles] if isinstance(puzzles, str | Mapping) else puzzles
+        if not isinstance(several, Iterable):
+            raise TypeError(f"expected puzzles or a file's path, not {type(puzzles).__name__}")
+        name, data = "", "".join(map(_line, several)).encode()
+    return {"name": name, "data": base64.b64encode(data).decode()}
+
+
+def _line(puzzle: Puzzle) -> str:
+    if isinstance(puzzle, str):
+        puzzle = {"puzzle": puzzle}
+    if not isinstance(puzzle, Mapping) or "puzzle" not in puzzle:
+        raise TypeError(f'a puzzle is text or a dict with a "puzzle", not {puzzle!r:.80}')
+    # Only NaN differs from itself: it is how pandas spells a missing value.
+    return encode({key: value for key, value in puzzle.items() if value == value}) + "\n"
