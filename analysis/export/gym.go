@@ -1,0 +1,231 @@
+package export
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/bad"
+)
+
+// A family is the puzzles of a set that one environment can hold. A preset's
+// set is one family; a file may mix games and sizes.
+type family struct {
+	game *env.Game
+	// largest are the puzzles that made the space grow, which so decide it.
+	largest []env.State
+	space   env.Space
+}
+
+// holds reports whether the position belongs to the family.
+func (f *family) holds(game *env.Game, s env.State) bool {
+	return f.game == game && f.space.Fits(s) == nil
+}
+
+// grow takes the position in, unless no space holds it along with the rest.
+func (f *family) grow(game *env.Game, s env.State) bool {
+	if f.game != game {
+		return false
+	}
+	largest := append(slices.Clone(f.largest), s)
+	space, err := game.NewSpace(largest, false)
+	if err == nil {
+		f.largest, f.space = largest, space
+	}
+	return err == nil
+}
+
+// A gym is the environment in which an agent played a family.
+type gym struct {
+	pairing
+	*family
+	env     *env.Env
+	numbers map[env.Action]int
+}
+
+// gyms holds those of all the chosen sets and agents.
+type gyms struct {
+	all     []*gym
+	byNames map[[2]string][]*gym
+}
+
+func (j *job) findGyms(ctx context.Context) (*gyms, error) {
+	families := map[string][]*family{}
+	err := j.each(ctx, puzzles, "sizing the environments", func(w *walk) error {
+		if !w.playable() {
+			return nil
+		}
+		game, start, err := w.position(w.get("puzzle").text)
+		set := w.get("set").text
+		if err != nil || slices.ContainsFunc(families[set], func(f *family) bool { return f.holds(game, start) || f.grow(game, start) }) {
+			return err
+		}
+		space, err := game.NewSpace([]env.State{start}, false)
+		families[set] = append(families[set], &family{game, []env.State{start}, space})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	found := &gyms{byNames: map[[2]string][]*gym{}}
+	for _, p := range j.pairings() {
+		for _, f := range families[p.set.Name] {
+			g, err := newGym(p, f)
+			if err != nil {
+				return nil, err
+			}
+			names := [2]string{p.set.Name, p.agent.Name}
+			found.all, found.byNames[names] = append(found.all, g), append(found.byNames[names], g)
+		}
+	}
+	return found, nil
+}
+
+func newGym(p pairing, f *family) (_ *gym, err error) {
+	config := env.Config{Rules: p.agent.Rules}
+	if p.set.Preset != "" {
+		config.Preset, config.Capacity = p.set.Preset, p.set.Capacity
+	} else {
+		for _, start := range f.largest {
+			config.Pool = append(config.Pool, env.Puzzle{Game: f.game, Start: start})
+		}
+	}
+	g := &gym{pairing: p, family: f, numbers: map[env.Action]int{}}
+	if g.env, err = env.New(config); err != nil {
+		return nil, err
+	}
+	for number, action := range g.env.Actions() {
+		g.numbers[action] = number
+	}
+	return g, nil
+}
+
+// keywords returns the arguments with which Python makes the same environment.
+func (g *gym) keywords() map[string]any {
+	words, rules := map[string]any{"game": g.game.Name}, g.agent.Rules
+	if g.set.Preset != "" {
+		words["preset"] = g.set.Preset
+		putUnlessZero(words, "capacity", g.set.Capacity)
+	} else {
+		var pool []string
+		for _, start := range g.largest {
+			pool = append(pool, start.String())
+		}
+		words["pool"] = pool
+	}
+	putUnlessZero(words, "taps", rules.Taps && g.game.Tap != nil)
+	putUnlessZero(words, "undo", rules.Undo)
+	putUnlessZero(words, "restart", rules.Restart)
+	putUnlessZero(words, "hints", rules.Hints)
+	putUnlessZero(words, "extra_shelf", rules.Assist && g.game.Assist != nil)
+	putUnlessZero(words, "max_hints", rules.MaxHints)
+	putUnlessZero(words, "hint_source", rules.HintSource)
+	putUnlessZero(words, "max_steps", rules.MaxSteps)
+	putUnlessZero(words, "reward", rules.Reward)
+	return words
+}
+
+func putUnlessZero[T comparable](words map[string]any, key string, value T) {
+	if value != *new(T) {
+		words[key] = value
+	}
+}
+
+// A view is what the environment shows an agent.
+type view struct{ observation, mask []uint8 }
+
+// A replay takes the steps of a walk again, to see what the environment showed.
+// A step's row names only the state before it, and a mask depends on the past.
+type replay struct {
+	gyms *gyms
+	*gym // of the current episode
+	// Of the latest step: number is its action's, or −1 for one outside the space.
+	before, after view
+	number        int
+	best          []uint8 // a mask, or nil if the step is not labelled with one
+
+	marks []uint8
+	flags []bool
+}
+
+// take replays the walk's step. It must be given all of an episode's, in order.
+func (r *replay) take(w *walk) error {
+	if w.get("step").whole == 0 {
+		if err := r.begin(w); err != nil {
+			return err
+		}
+	}
+	state := r.env.Episode().State()
+	action, err := r.game.ParseAction(state, w.get("action").text)
+	if err != nil {
+		return err
+	}
+	if err := r.markBest(state, w.get("best_actions")); err != nil {
+		return err
+	}
+	var known bool
+	if r.number, known = r.numbers[action]; !known {
+		r.number = -1
+	}
+	if state.String() != w.get("state").text || r.env.Step(r.number).Legal != w.get("legal").flag {
+		return bad.Errorf("step %d of the episode %s does not replay; export it with the parlab that made the run, or without observations",
+			w.get("step").whole, bad.Quote(w.get("episode_id").text))
+	}
+	r.before, r.after = r.after, r.before
+	r.look()
+	return nil
+}
+
+func (r *replay) begin(w *walk) (err error) {
+	p := env.Puzzle{Solution: env.Solution{Status: env.Status(w.puzzle.get("status").text)}}
+	if p.Game, p.Start, err = w.position(w.puzzle.get("puzzle").text); err != nil {
+		return err
+	}
+	if p.Route, err = p.Game.ParseRoute(w.puzzle.get("route").text); err != nil {
+		return err
+	}
+	for _, g := range r.gyms.byNames[[2]string{w.puzzle.get("set").text, w.episode.get("agent").text}] {
+		if g.holds(p.Game, p.Start) {
+			r.gym = g
+			err = r.env.ResetTo(p)
+			r.look()
+			return err
+		}
+	}
+	return fmt.Errorf("the manifest names no set and agent for the episode %s", bad.Quote(w.get("episode_id").text))
+}
+
+// look fills in the view after the step.
+func (r *replay) look() {
+	actions := len(r.env.Actions())
+	r.after = view{resized(r.after.observation, r.env.ObservationSize()), resized(r.after.mask, actions)}
+	r.flags = resized(r.flags, actions)
+	r.env.Observe(r.after.observation)
+	r.env.Mask(r.flags)
+	for i, legal := range r.flags {
+		if legal {
+			r.after.mask[i] = 1
+		}
+	}
+}
+
+func (r *replay) markBest(state env.State, label *cell) error {
+	if r.best = nil; label.null {
+		return nil
+	}
+	r.marks = resized(r.marks, len(r.env.Actions()))
+	for field := range strings.FieldsSeq(label.text) {
+		move, err := r.game.ParseMove(state, field)
+		if err != nil {
+			return err
+		}
+		r.marks[r.numbers[move]] = 1
+	}
+	r.best = r.marks
+	return nil
+}
+
+// resized returns n zeros, in the list's memory if they fit.
+func resized[T any](list []T, n int) []T { return append(list[:0], make([]T, n)...) }

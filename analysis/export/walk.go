@@ -1,0 +1,227 @@
+package export
+
+import (
+	"context"
+	"iter"
+	"path/filepath"
+
+	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow/go/v15/arrow/array"
+
+	"github.com/parlab/parlab/analysis/internal/table"
+	"github.com/parlab/parlab/internal/progress"
+)
+
+// The tables, each the parent of the next.
+const (
+	puzzles  = "puzzles"
+	episodes = "episodes"
+	steps    = "steps"
+)
+
+func (j *job) tables() []string {
+	if j.run.HasSteps {
+		return []string{puzzles, episodes, steps}
+	}
+	return []string{puzzles, episodes}
+}
+
+// A kind is the type of a column, by its name in Arrow.
+type kind string
+
+const (
+	text    kind = "string"
+	whole   kind = "int64"
+	float   kind = "double"
+	flag    kind = "bool"
+	numbers kind = "list<uint8>"
+)
+
+var arrowTypes = map[kind]arrow.DataType{
+	text: arrow.BinaryTypes.String, whole: arrow.PrimitiveTypes.Int64, float: arrow.PrimitiveTypes.Float64,
+	flag: arrow.FixedWidthTypes.Boolean, numbers: arrow.ListOf(arrow.PrimitiveTypes.Uint8),
+}
+
+type column struct {
+	name, about string
+	kind        kind
+	nullable    bool
+}
+
+// A cell holds a value in the field for its column's kind.
+type cell struct {
+	null, flag bool
+	whole      int64
+	real       float64
+	text       string
+	numbers    []uint8
+}
+
+// A cursor stands on one row of one of the run's tables.
+type cursor struct {
+	path    string
+	columns []column
+	index   map[string]int
+	// cells is the row, and row its place in the table, from 0.
+	cells []cell
+	row   int64
+
+	pull  func() (arrow.Record, error, bool)
+	stop  func()
+	batch []arrow.Array
+	at    int // the next row of the batch
+	bar   progress.Bar
+}
+
+func (j *job) openCursor(ctx context.Context, name string) (*cursor, error) {
+	c := &cursor{path: filepath.Join(j.run.Dir, name+".arrow"), index: map[string]int{}, row: -1}
+	digest := table.Digest(j.run.Tables[name])
+	schema, err := table.SchemaOf(ctx, c.path, digest)
+	if err != nil {
+		return nil, err
+	}
+	for i, field := range schema.Fields() {
+		col := column{name: field.Name, nullable: field.Nullable}
+		col.about, _ = field.Metadata.GetValue(aboutKey)
+		for _, k := range []kind{text, whole, float, flag} {
+			if arrow.TypeEqual(field.Type, arrowTypes[k]) {
+				col.kind = k
+			}
+		}
+		if col.kind == "" {
+			return nil, table.Damaged(c.path, "it has a column of the type "+field.Type.Name())
+		}
+		c.columns, c.index[field.Name] = append(c.columns, col), i
+	}
+	c.cells = make([]cell, len(c.columns))
+	c.pull, c.stop = iter.Pull2(table.Batches(ctx, c.path, digest))
+	return c, nil
+}
+
+// aboutKey is the field metadata that holds a column's description.
+const aboutKey = "description"
+
+// next moves to the next row, and reports whether there is one.
+func (c *cursor) next() (bool, error) {
+	for c.batch == nil || c.at == c.batch[0].Len() {
+		batch, err, more := c.pull()
+		if err != nil || !more {
+			return false, err
+		}
+		c.bar.Add(int64(c.at))
+		c.batch, c.at = batch.Columns(), 0
+	}
+	for i, values := range c.batch {
+		cell := &c.cells[i]
+		cell.null = values.IsNull(c.at)
+		switch values := values.(type) {
+		case *array.String:
+			cell.text = values.Value(c.at)
+		case *array.Int64:
+			cell.whole = values.Value(c.at)
+		case *array.Float64:
+			cell.real = values.Value(c.at)
+		case *array.Boolean:
+			cell.flag = values.Value(c.at)
+		}
+	}
+	c.at++
+	c.row++
+	return true, nil
+}
+
+// get returns the row's cell in a column, or a null if there is no such column.
+func (c *cursor) get(name string) *cell {
+	if i, ok := c.index[name]; ok {
+		return &c.cells[i]
+	}
+	return &cell{null: true}
+}
+
+// follow moves on to the parent of the child's row. A run stores children in
+// the order of their parents, so it never has to go back.
+func (c *cursor) follow(child *cursor, key string) error {
+	for want := child.get(key).text; c.row < 0 || c.get(key).text != want; {
+		more, err := c.next()
+		if err != nil {
+			return err
+		}
+		if !more {
+			return table.Damaged(child.path, "its rows are not in the order of "+filepath.Base(c.path))
+		}
+	}
+	return nil
+}
+
+// A walk goes through the chosen rows of one table, with each row's parents.
+type walk struct {
+	*cursor                 // of the table that is walked
+	puzzle, episode *cursor // episode is nil in a walk of puzzles
+	job             *job
+	// puzzleSide is that of the puzzle in row sided − 1.
+	puzzleSide side
+	sided      int64
+}
+
+func (j *job) startWalk(ctx context.Context, name, label string) (_ *walk, err error) {
+	w := &walk{job: j}
+	w.puzzle, err = j.openCursor(ctx, puzzles)
+	w.cursor = w.puzzle
+	if err == nil && name != puzzles {
+		w.episode, err = j.openCursor(ctx, episodes)
+		w.cursor = w.episode
+	}
+	if err == nil && name == steps {
+		w.cursor, err = j.openCursor(ctx, steps)
+	}
+	if err != nil {
+		w.close()
+		return nil, err
+	}
+	w.bar = progress.Start(ctx, label, j.run.Tables[name].Rows)
+	return w, nil
+}
+
+func (w *walk) close() {
+	for _, c := range []*cursor{w.puzzle, w.episode, w.cursor} {
+		if c != nil {
+			c.stop()
+			c.bar.Done()
+		}
+	}
+}
+
+// next moves to the next chosen row, and reports whether there is one.
+func (w *walk) next() (bool, error) {
+	for {
+		more, err := w.cursor.next()
+		if more && w.episode != nil {
+			if err = w.episode.follow(w.cursor, "episode_id"); err == nil {
+				err = w.puzzle.follow(w.episode, "puzzle_id")
+			}
+		}
+		if err != nil || !more {
+			return false, err
+		}
+		if chosen(w.puzzle.get("set").text, w.job.Sets) && (w.episode == nil || chosen(w.episode.get("agent").text, w.job.Agents)) {
+			return true, nil
+		}
+	}
+}
+
+// each walks a table to its end.
+func (j *job) each(ctx context.Context, name, label string, visit func(*walk) error) error {
+	w, err := j.startWalk(ctx, name, label)
+	if err != nil {
+		return err
+	}
+	defer w.close()
+	for {
+		if more, err := w.next(); err != nil || !more {
+			return err
+		}
+		if err := visit(w); err != nil {
+			return err
+		}
+	}
+}
