@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/parlab/parlab/analysis/store"
+	"github.com/parlab/parlab/experiments/internal/cputime"
 	"github.com/parlab/parlab/internal/progress"
 )
 
@@ -34,6 +35,7 @@ const (
 )
 
 // Estimate plays a sample of each set, with the code of a real run, and scales it up.
+// It counts the whole process's CPU time, so do nothing else meanwhile.
 func (s *Study) Estimate(ctx context.Context) ([]Estimate, error) {
 	m, err := s.manifest()
 	if err != nil {
@@ -130,14 +132,14 @@ func (s *sample) puzzle(ctx context.Context, index int, tables *store.Writer) er
 
 // weigh does some work, writes its rows, and counts it that many times.
 func (s *sample) weigh(weight float64, tables *store.Writer, work func() error) error {
-	began := time.Now()
+	began := cputime.Seconds()
 	if err := work(); err != nil {
 		return err
 	}
 	counter := stepCounter{Writer: tables}
 	_, err := s.rows.Replay(&counter)
 	s.rows.Truncate(0)
-	s.seconds += weight * time.Since(began).Seconds()
+	s.seconds += weight * (cputime.Seconds() - began)
 	s.steps += weight * counter.steps
 	return err
 }

@@ -1,0 +1,15 @@
+package cputime
+
+import (
+	"time"
+
+	"golang.org/x/sys/windows"
+)
+
+func used() time.Duration {
+	var created, exited, kernel, user windows.Filetime
+	_ = windows.GetProcessTimes(windows.CurrentProcess(), &created, &exited, &kernel, &user) // it fails only on a bad handle
+	const tick = 100 * time.Nanosecond
+	ticks := func(t windows.Filetime) int64 { return int64(t.HighDateTime)<<32 | int64(t.LowDateTime) }
+	return time.Duration(ticks(kernel)+ticks(user)) * tick
+}
