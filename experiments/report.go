@@ -1,11 +1,48 @@
 package experiments
 
 import (
+	"cmp"
 	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"time"
 
+	"github.com/parlab/parlab/analysis"
 	"github.com/parlab/parlab/internal/outdir"
 )
 
-func report(_ context.Context, dir string, _ *outdir.Folder) (string, error) {
-	return "the tables are in " + dir + "\n", nil
+const plotsFolder = "plots"
+
+// report draws a finished run's report unless it is there, and returns its summary.
+func report(ctx context.Context, dir string, folder *outdir.Folder) (string, error) {
+	page := filepath.Join(dir, reportFile)
+	if exists(page) { // it is written last
+		return "", nil
+	}
+	before := plots(dir)
+	table, err := analysis.Report(ctx, dir)
+	// People keep figures of their own among the plots, and those are not ours to remove later.
+	var drawn []string
+	for name, modified := range plots(dir) {
+		if !modified.Equal(before[name]) {
+			drawn = append(drawn, name)
+		}
+	}
+	if err := cmp.Or(err, folder.Wrote(drawn...)); err != nil {
+		return "", err
+	}
+	return table + "\nThe report is " + page + "\n", nil
+}
+
+// plots returns when each file among the plots was written.
+func plots(dir string) map[string]time.Time {
+	entries, _ := os.ReadDir(filepath.Join(dir, plotsFolder)) // without the folder there are none
+	times := map[string]time.Time{}
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			times[path.Join(plotsFolder, entry.Name())] = info.ModTime()
+		}
+	}
+	return times
 }
