@@ -1,27 +1,50 @@
-COMMIT  := $(shell git describe --always --dirty --exclude '*' 2>/dev/null)
-LDFLAGS := -X github.com/parlab/parlab/internal/version.commit=$(COMMIT)
-BUILD   := CGO_ENABLED=0 go build
-OUT     ?= runs/default
+COMMIT    := $(shell git describe --always --abbrev=12 --dirty --exclude '*' 2>/dev/null)
+VERSION   := $(shell sed -n 's/^const Number = "\(.*\)"/\1/p' internal/version/version.go)
+STAMP     := -X github.com/parlab/parlab/internal/version.commit=$(COMMIT)
+OUT       ?= runs/default
+PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 
-.PHONY: build run test lint bench dist test-python test-browser test-cluster clean
+.PHONY: build run test lint bench promises dist test-python test-browser test-cluster test-install clean
 
-build: ## the program, as bin/parlab
-	$(BUILD) -ldflags '$(LDFLAGS)' -o bin/ ./cmd/parlab
+# The program, as bin/parlab.
+build:
+	CGO_ENABLED=0 go build -ldflags '$(STAMP)' -o bin/ ./cmd/parlab
 
-run: build ## the main job: generate, play, store, plot and report
+# The main job: generate, play, store, plot and report.
+run: build
 	bin/parlab run --out '$(OUT)'
 
-test: ## every test that needs only Go
+# Every test that needs only Go.
+test:
 	go test ./...
+
+# Each of these installs what it needs.
+test-python test-browser test-cluster test-install:
+	.ci/$@
 
 lint:
 	golangci-lint run
 
-bench: ## parlab beside the plain baselines, on one core
-	go test -p 1 -run '^$$' -bench . -cpu 1 -timeout 0 ./... | grep -Ev '^(\?|ok|PASS|goos|goarch|cpu)'
+# parlab beside the plain baselines. The first run builds the large tables.
+bench:
+	go test -p 1 -run '^$$' -bench . -timeout 0 ./...
 
-test-python test-browser test-cluster: ## each installs what it needs
-	.ci/$@
+# Record new names as promised. It never drops one.
+promises:
+	go test ./internal/checks -run Promised -record
+
+# An archive for each platform, with checksums, in dist/.
+dist:
+	rm -rf dist
+	set -e; for platform in $(PLATFORMS); do \
+		name=parlab-$(VERSION)-$$platform; \
+		case $$platform in windows-*) format=zip;; *) format=tar.gz;; esac; \
+		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} \
+			go build -trimpath -ldflags '-s $(STAMP)' -o dist/build/ ./cmd/parlab; \
+		git archive --prefix=$$name/ --add-file dist/build/parlab* -o dist/$$name.$$format HEAD LICENSE README.md docs; \
+		rm -r dist/build; \
+	done
+	cd dist && { sha256sum parlab-* 2>/dev/null || shasum -a 256 parlab-*; } > SHA256SUMS
 
 clean:
 	rm -rf bin dist

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"strings"
 
 	"github.com/parlab/parlab/internal/bad"
 )
@@ -22,15 +23,17 @@ type Game struct {
 	// is well spelt but impossible is no error; Apply refuses it.
 	FormatMove func(s State, move Action) string
 	ParseMove  func(s State, text string) (Action, error)
-	// FormatRoute and ParseRoute spell a sequence of moves. A tap is written,
-	// and so read back, as the plain moves that it equals.
-	FormatRoute func(route []Action) string
-	ParseRoute  func(text string) ([]Action, error)
 	// NewSpace returns the smallest space that holds all the samples, with
 	// taps among its moves if they are asked for and the game has them.
 	NewSpace func(samples []State, taps bool) (Space, error)
 	// MaxSteps is the default cap on the actions of an episode that starts at s.
 	MaxSteps func(s State) int
+
+	// FormatRoute and ParseRoute spell a sequence of moves. A tap is written,
+	// and so read back, as the plain moves that it equals. Left out, they become
+	// the moves with spaces between, each spelt as from the first preset's Goal.
+	FormatRoute func(route []Action) string
+	ParseRoute  func(text string) ([]Action, error)
 
 	// Solve searches from s, which it leaves unchanged. Goroutines may call it
 	// at once. A spent budget is no error; a cancelled context is.
@@ -132,12 +135,33 @@ func (g *Game) Replay(s State, route []Action) (end State, cost int, err error) 
 	return end, cost, nil
 }
 
+func (g *Game) formatSpaced(route []Action) string {
+	words := make([]string, len(route))
+	for i, move := range route {
+		words[i] = g.FormatMove(g.Presets[0].Goal, move)
+	}
+	return strings.Join(words, " ")
+}
+
+func (g *Game) parseSpaced(text string) (route []Action, err error) {
+	for word := range strings.FieldsSeq(text) {
+		move, err := g.ParseMove(g.Presets[0].Goal, word)
+		if err != nil {
+			return nil, err
+		}
+		route = append(route, move)
+	}
+	return route, nil
+}
+
 func (g *Game) check() error {
 	switch {
 	case g.Name == "" || len(g.Presets) == 0:
 		return fmt.Errorf("game %q needs a Name and at least one preset", g.Name)
-	case g.Parse == nil, g.FormatMove == nil, g.ParseMove == nil, g.FormatRoute == nil, g.ParseRoute == nil:
-		return fmt.Errorf("game %q needs Parse, FormatMove, ParseMove, FormatRoute and ParseRoute", g.Name)
+	case g.Parse == nil, g.FormatMove == nil, g.ParseMove == nil:
+		return fmt.Errorf("game %q needs Parse, FormatMove and ParseMove", g.Name)
+	case (g.FormatRoute == nil) != (g.ParseRoute == nil):
+		return fmt.Errorf("game %q needs both FormatRoute and ParseRoute, or neither", g.Name)
 	case g.NewSpace == nil || g.MaxSteps == nil:
 		return fmt.Errorf("game %q needs NewSpace and MaxSteps", g.Name)
 	case (g.Assist == nil) != (g.AssistName == ""):

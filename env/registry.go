@@ -24,6 +24,9 @@ func Register(g *Game) {
 		}
 		p.game = g
 	}
+	if g.FormatRoute == nil {
+		g.FormatRoute, g.ParseRoute = g.formatSpaced, g.parseSpaced
+	}
 	games = append(games, g)
 	slices.SortFunc(games, func(a, b *Game) int { return strings.Compare(a.Name, b.Name) })
 }

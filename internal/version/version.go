@@ -1,24 +1,31 @@
 // Package version tells which parlab this is.
 package version
 
-import "runtime/debug"
+import (
+	"cmp"
+	"runtime/debug"
+	"slices"
+	"strings"
+)
 
 // Number is the program's version. Stored files record it.
 const Number = "0.1.0"
 
+const module = "github.com/parlab/parlab"
+
 // commit is set by the Makefile, for builds that Go does not stamp itself.
 var commit string
 
-// Commit returns the revision that the program was built from, or "unknown".
+// Commit returns the revision of parlab that the program was built from, or "unknown".
 func Commit() string {
-	if commit != "" {
-		return commit
+	info, ok := debug.ReadBuildInfo()
+	if commit != "" || !ok {
+		return cmp.Or(commit, "unknown")
 	}
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, s := range info.Settings {
-			if s.Key == "vcs.revision" {
-				return s.Value[:min(12, len(s.Value))]
-			}
+	for _, m := range append(slices.Clone(info.Deps), &info.Main) {
+		// Go stamps a tag, or a pseudo-version that ends in the commit.
+		if m.Path == module && m.Replace == nil && strings.HasPrefix(m.Version, "v") {
+			return m.Version[strings.LastIndexByte(m.Version, '-')+1:]
 		}
 	}
 	return "unknown"

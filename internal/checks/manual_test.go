@@ -1,0 +1,76 @@
+//go:build unix
+
+package checks
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/parlab/parlab/internal/testenv"
+)
+
+func pages(t *testing.T) map[string]string {
+	paths, _ := filepath.Glob(filepath.Join(testenv.Root(t), "docs", "*.md"))
+	texts := map[string]string{}
+	for _, path := range append(paths, filepath.Join(testenv.Root(t), "README.md")) {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		texts[path] = string(text)
+	}
+	return texts
+}
+
+var (
+	shellBlock = regexp.MustCompile("(?ms)^```sh\n(.*?)^```$")
+	localLink  = regexp.MustCompile(`\]\(([\w./-]+)(#[\w-]+)?\)`)
+)
+
+// Each page's "sh" blocks run in order, in an empty folder. Commands that take
+// minutes, or need a checkout or a cluster, stand in other blocks.
+func TestManualCommands(t *testing.T) {
+	bin := t.TempDir()
+	run(t, testenv.Root(t), "go", "build", "-o", bin, "./cmd/parlab")
+	for path, text := range pages(t) {
+		script := ""
+		for _, block := range shellBlock.FindAllStringSubmatch(text, -1) {
+			script += block[1]
+		}
+		if script == "" {
+			continue
+		}
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			run(t, t.TempDir(), "sh", "-exc", `PATH="$0:$PATH"; `+script, bin)
+		})
+	}
+}
+
+func TestManualLinks(t *testing.T) {
+	for path, text := range pages(t) {
+		for _, link := range localLink.FindAllStringSubmatch(text, -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(path), link[1])); err != nil {
+				t.Errorf("%s links to %s, which does not exist", filepath.Base(path), link[1])
+			}
+		}
+	}
+}
+
+func TestTheReadmeShowsARunnableExample(t *testing.T) {
+	root := testenv.Root(t)
+	_, code, _ := strings.Cut(pages(t)[filepath.Join(root, "README.md")], "```go\n")
+	code, _, _ = strings.Cut(code, "```")
+	example, err := os.ReadFile(filepath.Join(root, "env", "example_test.go"))
+	if err != nil || code == "" {
+		t.Fatalf("no example to compare: %v", err)
+	}
+	for line := range strings.Lines(code) {
+		if line, _, _ = strings.Cut(line, "//"); !strings.Contains(string(example), strings.TrimSpace(line)) {
+			t.Errorf("the README's line %q is not in env's Example", line)
+		}
+	}
+}

@@ -1,0 +1,205 @@
+package checks
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/apache/arrow/go/v15/arrow/ipc"
+
+	"github.com/parlab/parlab/agents"
+	"github.com/parlab/parlab/cmd/cli"
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/specfile"
+)
+
+var record = flag.Bool("record", false, "add new names to the files in promised/")
+
+// compare holds what the project has against promised/NAME.txt. The files only
+// grow: recording adds lines, and nothing excuses one that is gone.
+func compare(t *testing.T, name string, have []string) {
+	t.Helper()
+	path := filepath.Join("promised", name+".txt")
+	text, err := os.ReadFile(path)
+	if err != nil && !*record {
+		t.Fatal(err)
+	}
+	promised := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
+	for _, line := range promised {
+		if !slices.Contains(have, line) {
+			t.Errorf("this is promised in %s, and is gone or changed: %s", path, line)
+		}
+	}
+	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(promised, have))))
+	if *record {
+		if err := os.WriteFile(path, []byte(strings.Join(all, "\n")+"\n"), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		return
+	}
+	for _, line := range all {
+		if !slices.Contains(promised, line) {
+			t.Errorf("this is new; if it is to be kept for ever, run 'make promises': %s", line)
+		}
+	}
+}
+
+// parlab runs a command in this process, and returns its standard output.
+func parlab(t *testing.T, stdin string, args ...string) string {
+	t.Helper()
+	var stdout, stderr bytes.Buffer
+	if code := cli.Run(t.Context(), args, strings.NewReader(stdin), &stdout, &stderr); code != 0 {
+		t.Fatalf("parlab %s: exit %d\n%s", strings.Join(args, " "), code, &stderr)
+	}
+	return stdout.String()
+}
+
+// completions returns what the shell would offer after the words.
+func completions(t *testing.T, words ...string) (offered []string) {
+	for line := range strings.Lines(parlab(t, "", append([]string{"__completeNoDesc"}, words...)...)) {
+		if !strings.HasPrefix(line, ":") {
+			offered = append(offered, strings.TrimSpace(line))
+		}
+	}
+	return offered
+}
+
+func TestPromisedCommands(t *testing.T) {
+	var have []string
+	var visit func(command ...string)
+	visit = func(command ...string) {
+		name, help := strings.Join(command, " "), parlab(t, "", append(command, "--help")...)
+		if have = append(have, name); !strings.Contains(help, "Examples:") {
+			t.Errorf("the help of %s has no example", name)
+		}
+		_, flags, _ := strings.Cut(help, "\nFlags:\n")
+		for line := range strings.Lines(flags) {
+			for _, word := range strings.Fields(line) {
+				if !strings.HasPrefix(word, "-") {
+					break
+				}
+				have = append(have, name+" "+strings.TrimSuffix(word, ","))
+			}
+		}
+		if strings.Contains(help, "Available Commands:") {
+			for _, sub := range completions(t, append(command, "")...) {
+				visit(append(slices.Clone(command), sub)...)
+			}
+		}
+	}
+	for _, command := range completions(t, "") {
+		if command != "help" && command != "completion" {
+			visit(command)
+		}
+	}
+	compare(t, "commands", have)
+}
+
+func TestCompletionKnowsPresetsAndSpecs(t *testing.T) {
+	for command, want := range map[string]string{
+		"generate": "tidy-daily", "play": "tiles-easy", "run": "default", "tune": "tidy-curve", "train": "learn-tidy",
+	} {
+		if got := completions(t, command, ""); !slices.Contains(got, want) {
+			t.Errorf("after %s the shell offers %v, without %s", command, got, want)
+		}
+	}
+}
+
+func TestPromisedSpecs(t *testing.T) {
+	have := specKeys(t)
+	for _, kind := range agents.Kinds() {
+		have = append(have, "agent "+kind.Name)
+		for _, option := range kind.Options() {
+			have = append(have, "agent "+kind.Name+" "+option.Name)
+		}
+	}
+	for _, g := range env.Games() {
+		for _, preset := range g.Presets {
+			have = append(have, "preset "+preset.Name)
+		}
+	}
+	for _, builtin := range specfile.Builtins() {
+		have = append(have, fmt.Sprint("built-in ", builtin.Kind, " ", builtin.Name))
+	}
+	compare(t, "specs", have)
+}
+
+func TestPromisedOutputs(t *testing.T) {
+	out := t.TempDir()
+	for _, command := range []string{"run", "tune", "train"} {
+		parlab(t, "", command, filepath.Join("testdata", command+".toml"), "--out", filepath.Join(out, command))
+	}
+	parlab(t, "", "export", filepath.Join(out, "run"), "--format", "csv", "--out", filepath.Join(out, "export"))
+	var have []string
+	files, _ := filepath.Glob(filepath.Join(out, "*", "[a-z]*.*"))
+	for _, path := range files {
+		name := filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path)
+		have = append(have, name)
+		for _, field := range fieldsOf(t, path) {
+			have = append(have, name+" "+field)
+		}
+	}
+	for command, output := range map[string]string{
+		"solve":    parlab(t, "", "solve", "A/AAA", "--format", "jsonl"),
+		"measure":  parlab(t, "", "measure", "A/AAA", "--format", "jsonl"),
+		"generate": parlab(t, "", "generate", "tidy-endless", "--date", "2026-01-01", "--format", "jsonl"),
+		"play":     parlab(t, "hint\n", "play", "A/AAA"),
+	} {
+		for line := range strings.Lines(output) {
+			for _, field := range jsonFields(t, []byte(line)) {
+				have = append(have, command+" "+field)
+			}
+		}
+	}
+	compare(t, "outputs", have)
+}
+
+// fieldsOf returns the columns of a table, or the keys of a JSON file.
+func fieldsOf(t *testing.T, path string) (fields []string) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	switch filepath.Ext(path) {
+	case ".csv":
+		header, _, _ := strings.Cut(string(data), "\n")
+		return strings.Split(strings.TrimSpace(header), ",")
+	case ".json":
+		return jsonFields(t, data)
+	case ".arrow":
+		reader, err := ipc.NewFileReader(bytes.NewReader(data))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, field := range reader.Schema().Fields() {
+			fields = append(fields, fmt.Sprint(field.Name, ": ", field.Type))
+		}
+	}
+	return fields
+}
+
+// jsonFields returns an object's keys, and those of the objects in its lists.
+func jsonFields(t *testing.T, data []byte) []string {
+	var object map[string]any
+	if err := json.Unmarshal(data, &object); err != nil {
+		t.Fatal(err)
+	}
+	fields := slices.Collect(maps.Keys(object))
+	for key, value := range object {
+		items, _ := value.([]any)
+		for _, item := range items {
+			inner, _ := item.(map[string]any)
+			for name := range inner {
+				fields = append(fields, key+"[]."+name)
+			}
+		}
+	}
+	return fields
+}
