@@ -14,7 +14,7 @@ import (
 	"github.com/parlab/parlab/env"
 )
 
-// A width outside these two is taken as the nearer one.
+// A width outside these two is taken as the nearer one. No search holds over 500 MB.
 const (
 	minWidth = 16
 	MaxWidth = 1 << 18
@@ -32,8 +32,8 @@ func Route(ctx context.Context, side int, cells Cells, width int) (route []env.A
 	route = []env.Action{}
 	g := grid(side)
 	for ; g > MaxPairSide; g-- {
-		r := rings[g]()
-		if route = s.extend(ctx, route, stage{g, r.tiles, r.rate}, &cells, width); route == nil {
+		r := rings[g]() // its routes are twice as long, so its trail allows half the width
+		if route = s.extend(ctx, route, stage{g, r.tiles, r.rate}, &cells, min(width, MaxWidth/2)); route == nil {
 			return nil, s.nodes
 		}
 		cells = g.inner(&cells)

@@ -61,24 +61,27 @@ type search struct {
 	trail       [][]link // by depth: how each node of that layer was reached
 	// seen forgets a board when another takes its slot, and may mistake one
 	// for another. Neither can make a route wrong.
-	seen   []sighting
-	serial uint32 // of the first node of next
-	nodes  int64
+	seen    []sighting
+	serial  uint32 // of the first node of next
+	arrived bool   // some node of the layer ends the stage
+	nodes   int64
 }
 
 const (
-	chunk    = 4096 // nodes between two looks at the context
-	maxDepth = 600  // over twice what a stage needs, unless its beam is lost
+	chunk    = 4096    // nodes between two looks at the context
+	maxDepth = 600     // over twice what a stage needs, unless its beam is lost
+	maxKept  = 1 << 26 // nodes in a stage, each of which leaves a link in the trail
 )
 
 // run returns the slides that finish the stage, and leaves cells as they end. It
 // fails if ctx is cancelled, or the beam dies out or loses its way.
 func (s *search) run(ctx context.Context, st stage, cells *Cells, width int) (slides []env.Action, ok bool) {
 	s.begin(st, cells, width)
-	for depth := 0; depth < maxDepth && len(s.layer) > 0; depth++ {
-		if best := s.finished(); best >= 0 {
-			*cells = s.layer[best].cells
-			return s.retrace(best, depth), true
+	for depth := 0; depth < maxDepth && len(s.layer) > 0 && s.serial < maxKept; depth++ {
+		if s.arrived {
+			end := s.bestArrival()
+			*cells = s.layer[end].cells
+			return s.retrace(end, depth), true
 		}
 		if depth == len(s.trail) {
 			s.trail = append(s.trail, nil)
@@ -99,7 +102,7 @@ func (s *search) begin(st stage, cells *Cells, width int) {
 			root.astray |= 1 << cell
 		}
 	}
-	s.stage, s.serial = st, 1
+	s.stage, s.serial, s.arrived = st, 1, root.astray == 0
 	s.layer, s.next = append(slices.Grow(s.layer[:0], width), root), slices.Grow(s.next[:0], width)
 	s.candidates = slices.Grow(s.candidates[:0], 3*width)
 	slots := max(1<<13, 4<<bits.Len(uint(width)))
@@ -107,8 +110,8 @@ func (s *search) begin(st stage, cells *Cells, width int) {
 	clear(s.seen)
 }
 
-// finished returns the index of the best node that ends the stage, or -1.
-func (s *search) finished() int {
+// bestArrival returns the index of the best node that ends the stage.
+func (s *search) bestArrival() int {
 	best := -1
 	for i := range s.layer {
 		if n := &s.layer[i]; n.astray == 0 && (best < 0 || n.guess < s.layer[best].guess) {
@@ -138,7 +141,7 @@ func (s *search) advance(ctx context.Context, links *[]link, width int) bool {
 		s.candidates = s.rate(s.layer[first:min(first+chunk, len(s.layer))], first, s.candidates)
 	}
 	s.nodes += int64(len(s.candidates))
-	kept := best(s.candidates, width)
+	kept := lowest(s.candidates, width)
 	s.next, *links = s.next[:0], slices.Grow((*links)[:0], len(kept))
 	for part := range slices.Chunk(kept, chunk) {
 		if ctx.Err() != nil {
@@ -151,18 +154,18 @@ func (s *search) advance(ctx context.Context, links *[]link, width int) bool {
 	return true
 }
 
-// best moves the width lowest guesses to the front, in their order, by counting
+// lowest moves the width lowest guesses to the front, in their order, by counting
 // instead of sorting. Guesses far above the lowest count as equal.
-func best(all []candidate, width int) []candidate {
+func lowest(all []candidate, width int) []candidate {
 	if len(all) <= width {
 		return all
 	}
-	lowest := all[0].guess
+	least := all[0].guess
 	for _, c := range all {
-		lowest = min(lowest, c.guess)
+		least = min(least, c.guess)
 	}
 	var counts [1024]int32
-	bucket := func(c candidate) int { return int(min(uint32(c.guess-lowest)/2, uint32(len(counts)-1))) }
+	bucket := func(c candidate) int { return int(min(uint32(c.guess-least)/2, uint32(len(counts)-1))) }
 	for _, c := range all {
 		counts[bucket(c)]++
 	}
@@ -207,7 +210,7 @@ func (s *search) build(kept []candidate, links []link) []link {
 		child.cells[to], child.cells[from] = tile, 0
 		child.hash, child.astray = hash, parent.astrayAfter(from, s.tiles)
 		child.guess, child.gap, child.last = c.guess, from, slide
-		links[index] = c.link
+		links[index], s.arrived = c.link, s.arrived || child.astray == 0
 	}
 	return links
 }

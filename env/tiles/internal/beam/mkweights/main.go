@@ -28,30 +28,35 @@ var recipes = []struct {
 
 func main() {
 	for _, r := range recipes {
-		if err := train(r.goal, r.Recipe); err != nil {
+		model, err := train(context.Background(), r.goal, r.Recipe)
+		if err != nil {
 			log.Fatal(err)
 		}
+		path := "weights/" + model.Features + ".model"
+		if err := wholefile.WriteBytes(path, model.Encode()); err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(path)
 	}
 }
 
-func train(solved string, recipe learn.Recipe) error {
+func train(ctx context.Context, solved string, recipe learn.Recipe) (*learn.Model, error) {
 	game, err := env.FindGame("tiles")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	goal, err := game.Parse(solved)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	trainer, err := learn.NewTrainer(game, goal, recipe)
-	for err == nil && !trainer.Done() {
-		err = trainer.Step(context.Background(), runtime.GOMAXPROCS(0))
-	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	model := trainer.Model()
-	path := "weights/" + model.Features + ".model"
-	fmt.Println(path)
-	return wholefile.WriteBytes(path, model.Encode())
+	for !trainer.Done() {
+		if err := trainer.Step(ctx, runtime.GOMAXPROCS(0)); err != nil {
+			return nil, err
+		}
+	}
+	return trainer.Model(), nil
 }

@@ -1,0 +1,86 @@
+package beam
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/seed"
+)
+
+// arranged returns any arrangement of the tiles, solvable or not.
+func arranged(g grid, rng *rand.Rand) (cells Cells, gap uint8) {
+	for cell, tile := range rng.Perm(g.cells()) {
+		if cells[cell] = uint8(tile); tile == 0 {
+			gap = uint8(cell)
+		}
+	}
+	return cells, gap
+}
+
+func randomTable(g grid, rng *rand.Rand) *Table {
+	p := PairsOf(int(g))
+	weights := make([]int16, p.Size())
+	for i := range weights {
+		weights[i] = int16(rng.IntN(64 * env.GuessUnit))
+	}
+	return p.Compile(weights)
+}
+
+func TestASlidesChangeIsTheDifferenceOfWholeSums(t *testing.T) {
+	rng := seed.Seed(1).Rand()
+	for g := grid(3); g <= MaxPairSide; g++ {
+		table := randomTable(g, rng)
+		for range 500 {
+			before, gap := arranged(g, rng)
+			for _, option := range table.Options(&before, gap, table.Guess(&before), env.NoMove, nil) {
+				after, from := before, int(gap)+g.stride(uint8(option.Move))
+				after[gap], after[from] = after[from], 0
+				if want := table.Guess(&after); option.Guess != want {
+					t.Fatalf("slide %d on %v gives the guess %d, want %d", option.Move, before[:g.cells()], option.Guess, want)
+				}
+			}
+		}
+	}
+}
+
+func TestMirrorImagesHaveOneGuessAndTheGoalHasZero(t *testing.T) {
+	rng := seed.Seed(2).Rand()
+	table := randomTable(3, rng)
+	for _, tc := range [][2]Cells{
+		{{1, 2, 3, 4, 5, 6, 7, 0, 8}, {1, 2, 3, 4, 5, 0, 7, 8, 6}},
+		{{8, 6, 7, 2, 5, 4, 3, 0, 1}, {6, 4, 7, 8, 5, 0, 3, 2, 1}},
+	} {
+		if a, b := table.Guess(&tc[0]), table.Guess(&tc[1]); a != b || a == 0 {
+			t.Errorf("%v has the guess %d, and its mirror image %d", tc[0][:9], a, b)
+		}
+	}
+	if guess := table.Guess(&Cells{1, 2, 3, 4, 5, 6, 7, 8, 0}); guess != 0 {
+		t.Errorf("the goal has the guess %d", guess)
+	}
+}
+
+func TestCountingKeepsWhatSortingWould(t *testing.T) {
+	rng := seed.Seed(3).Rand()
+	for range 200 {
+		all := make([]candidate, 1+rng.IntN(300))
+		for i := range all {
+			all[i] = candidate{int32(2 * (rng.IntN(100) - 50)), link(i)} // a bucket holds two values
+		}
+		width := 1 + rng.IntN(200)
+		want := slices.SortedStableFunc(slices.Values(all), func(a, b candidate) int { return cmp.Compare(a.guess, b.guess) })
+		want = want[:min(width, len(want))]
+		slices.SortFunc(want, func(a, b candidate) int { return cmp.Compare(a.link, b.link) })
+		if got := lowest(all, width); !slices.Equal(got, want) {
+			t.Fatalf("width %d keeps %v, want %v", width, got, want)
+		}
+	}
+}
+
+func TestABeamThatCannotArriveGivesUp(t *testing.T) {
+	if route, _ := Route(t.Context(), 3, Cells{2, 1, 3, 4, 5, 6, 7, 8, 0}, 1<<12); route != nil {
+		t.Errorf("an unsolvable board has the route %v", route)
+	}
+}
