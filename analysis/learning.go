@@ -3,12 +3,12 @@ package analysis
 import (
 	"context"
 	"fmt"
-	"math"
 	"path/filepath"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/parlab/parlab/analysis/internal/sealed"
+	"github.com/parlab/parlab/analysis/internal/summary"
 	"github.com/parlab/parlab/analysis/internal/table"
 	"github.com/parlab/parlab/internal/stats"
 )
@@ -137,17 +137,11 @@ func ReadLearning(ctx context.Context, dir string) (*Learning, error) {
 func (l *Learning) Summary() string {
 	var text strings.Builder
 	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', tabwriter.AlignRight)
-	known := func(format string, value float64) string {
-		if math.IsNaN(value) {
-			return "-"
-		}
-		return fmt.Sprintf(format, value)
-	}
 	fmt.Fprintln(w, "updates\tbeam\tsolved\tmoves\texcess\tover par\t")
 	for _, p := range l.Curve {
 		if p.Updates == l.Curve[0].Updates || p.Updates == l.Curve[len(l.Curve)-1].Updates {
 			fmt.Fprintf(w, "%d\t%d\t%d/%d\t%s\t%s\t%s\t\n", p.Updates, p.Beam, p.Solved, p.Puzzles,
-				known("%.2f", p.Moves), known("%.2f", p.Excess), known("%.2f%%", 100*p.OverPar))
+				summary.Number(p.Moves, 2), summary.Number(p.Excess, 2), summary.Percent(p.OverPar))
 		}
 	}
 	_ = w.Flush() // a builder takes everything

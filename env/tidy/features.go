@@ -16,13 +16,13 @@ var features = &env.Features{For: func(env.State) (*env.FeatureSet, error) {
 
 const featureBits = 18
 
-// A tuple is a list of facts, each below 256, after a tag that tells which list.
+// A tuple is a list of up to seven facts, a byte each, after a tag that tells which list.
 type tuple uint64
 
 const (
 	roomTuple tuple = iota + 1
-	shelfTuple
-	coverTuple
+	twoGroupsTuple
+	threeGroupsTuple
 	kindTuple
 )
 
@@ -35,7 +35,9 @@ type survey struct {
 	vacant [maxKinds + 1]uint8  // the places free on those
 	homes  [maxKinds + 1]uint8  // those that hold nothing else
 	burial [maxKinds + 1]uint64 // a hash of how its groups lie, in any order
-	spare  int                  // how much parking there is, in few enough grades to learn
+	// empty counts the empty shelves, and parking packs that with the number of
+	// homes. Like every count here they are capped, so that each value is met often.
+	empty, parking int
 }
 
 func (r *Room) survey() (v survey) {
@@ -55,7 +57,8 @@ func (r *Room) survey() (v survey) {
 			s = rest
 		}
 	}
-	v.spare = min(bits.OnesCount32(uint32(r.empty)), 3)*4 + min(homes, 3)
+	v.empty = min(bits.OnesCount32(uint32(r.empty)), 3)
+	v.parking = v.empty<<2 | min(homes, 3)
 	return v
 }
 
@@ -68,23 +71,32 @@ func (s shelf) peel() (kind uint8, rest shelf) {
 	return kind, s.lowest((s ^ pile(kind, s.height())).height())
 }
 
-// outlook grades where items of the kind could go.
+// outlook packs where items of the kind could go into one fact, and glance does so more coarsely.
 func (v *survey) outlook(kind uint8) int {
 	return int(min(v.homes[kind], 2)<<4 | min(v.onTop[kind], 3)<<2 | min(v.vacant[kind], 3))
 }
 
+func (v *survey) glance(kind uint8) int {
+	if kind == 0 {
+		return -1
+	}
+	return int(min(v.homes[kind], 1)<<4 | min(v.onTop[kind], 2))
+}
+
+// presentFeatures appends one feature for each unfinished kind, two for each
+// shelf of mixed kinds, and one for the room as a whole.
 func presentFeatures(s env.State, buf []int32) []int32 {
 	r := s.(*Room)
 	if r.Solved() {
 		return buf
 	}
 	v := r.survey()
-	shown, joins := 0, 0
+	kindsShown, joins := 0, 0
 	for kind := uint8(1); kind <= r.kinds; kind++ {
 		if v.burial[kind] != 0 {
-			buf = append(buf, (kindTuple.and(v.spare).and(v.outlook(kind)) ^ tuple(v.burial[kind])).feature())
+			buf = append(buf, (kindTuple.and(v.parking).and(v.outlook(kind)) ^ tuple(v.burial[kind])).feature())
 		}
-		shown += int(min(v.onTop[kind], 1))
+		kindsShown += int(min(v.onTop[kind], 1))
 	}
 	for set := r.liftable(); set != 0; set &= set - 1 {
 		s := r.shelves[set.first()]
@@ -92,30 +104,24 @@ func presentFeatures(s env.State, buf []int32) []int32 {
 		if under == 0 {
 			continue
 		}
-		second, rest := under.peel()
-		third, _ := rest.peel()
-		if int(v.vacant[top])-(r.Capacity()-s.height()) >= s.height()-under.height() {
+		buf = v.mixedShelf(s.height(), top, under, buf)
+		if elsewhere := int(v.vacant[top]) - (r.Capacity() - s.height()); elsewhere >= s.height()-under.height() {
 			joins++
 		}
-		shape := s.height()<<4 | under.height()
-		buf = append(buf,
-			shelfTuple.and(v.spare).and(shape).and(rest.height()).and(v.outlook(top)).and(v.outlook(second)).feature(),
-			coverTuple.and(v.spare/4).and(shape).and(v.brief(top)).and(v.brief(second)).and(v.brief(third)).and(same(top, third)).feature())
 	}
-	open := bits.OnesCount32(uint32(r.liftable()))
-	return append(buf, roomTuple.and(v.spare).and(open).and(shown).and(joins).feature())
+	unfinished := bits.OnesCount32(uint32(r.liftable()))
+	return append(buf, roomTuple.and(v.parking).and(unfinished).and(kindsShown).and(joins).feature())
 }
 
-func (v *survey) brief(kind uint8) int {
-	if kind == 0 {
-		return 255
+// mixedShelf appends a close look at a shelf's top two groups, and a glance at its top three.
+func (v *survey) mixedShelf(height int, top uint8, under shelf, buf []int32) []int32 {
+	second, rest := under.peel()
+	third, _ := rest.peel()
+	shape, sandwich := height<<4|under.height(), 0
+	if top == third {
+		sandwich = 1
 	}
-	return int(min(v.homes[kind], 1)<<4 | min(v.onTop[kind], 2))
-}
-
-func same(a, b uint8) int {
-	if a == b {
-		return 1
-	}
-	return 0
+	return append(buf,
+		twoGroupsTuple.and(v.parking).and(shape).and(rest.height()).and(v.outlook(top)).and(v.outlook(second)).feature(),
+		threeGroupsTuple.and(v.empty).and(shape).and(v.glance(top)).and(v.glance(second)).and(v.glance(third)).and(sandwich).feature())
 }

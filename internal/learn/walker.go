@@ -72,12 +72,23 @@ func (w *walker) walk(ctx context.Context, samples []sample) int {
 		if target == lost || ctx.Err() != nil {
 			return i + 1
 		}
-		if w.rng.Float64() < w.recipe.Explore {
-			step = here.options[w.rng.IntN(len(here.options))]
-		}
-		here.state.Apply(step.Move)
+		step = w.take(step)
 	}
 	return len(samples)
+}
+
+// take makes the best move, or now and then a random one, and returns the option
+// taken. A random move may well be best undone, so the walk then forgets its past.
+func (w *walker) take(best env.Option) env.Option {
+	here := &w.plies[0]
+	if w.rng.Float64() >= w.recipe.Explore {
+		here.state.Apply(best.Move)
+		return best
+	}
+	random := here.options[w.rng.IntN(len(here.options))]
+	here.state.Apply(random.Move)
+	w.visited = w.visited[:0]
+	return env.Option{Move: env.NoMove, Guess: random.Guess}
 }
 
 // options lists the moves from a ply, given the option that led to it.
