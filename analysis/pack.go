@@ -24,8 +24,8 @@ type Pack struct {
 	Metric  string `json:"metric"`
 	Meaning string `json:"meaning"`
 	// Candidates were tried, in so many Episodes.
-	Candidates int   `json:"candidates"`
-	Episodes   int64 `json:"episodes"`
+	Candidates int `json:"candidates"`
+	Episodes   int `json:"episodes"`
 
 	// Miss is the mean distance of the Levels' estimates from their targets, and
 	// ParAloneMiss that of ParAlone. If Relative, both are shares of the targets.

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/parlab/parlab/analysis/internal/chart"
+	"github.com/parlab/parlab/analysis/internal/summary"
 )
 
 // Findings returns the report's results, in plain sentences.
@@ -90,9 +92,13 @@ func (p *Pack) remainingFindings() []string {
 	var parts []string
 	for _, curve := range p.Curves {
 		remaining := p.remaining(curve)
-		parts = append(parts, fmt.Sprintf("%.0f%% (%s)", 100*remaining[len(remaining)-1].Y, curve.Name))
+		part := fmt.Sprintf("%s finish the pack (%s)", summary.Percent(remaining[len(remaining)-1].Y), curve.Name)
+		if half := slices.IndexFunc(remaining, func(point chart.Point) bool { return point.Y < 0.5 }); half >= 0 {
+			part = fmt.Sprintf("half are gone by level %.0f (%s)", remaining[half].X, curve.Name)
+		}
+		parts = append(parts, part)
 	}
-	return []string{fmt.Sprintf("The share of %s that solve every level is %s.", p.players(), strings.Join(parts, ", "))}
+	return []string{fmt.Sprintf("If %s leave at their first loss, %s.", p.players(), strings.Join(parts, "; "))}
 }
 
 // source tells where the estimates come from.
@@ -100,7 +106,8 @@ func (p *Pack) source() string {
 	if p.Metric == "par" {
 		return "Each par is proved."
 	}
-	text := fmt.Sprintf("Means with 95%% intervals, from %d episodes a puzzle by %s that played no part in the choice.", p.tuned().Episodes, p.who())
+	text := fmt.Sprintf("Means with 95%% intervals, from %s a puzzle by %s. These played no part in the choice.",
+		summary.Count(p.tuned().Episodes, "episode"), p.who())
 	if p.Fit != nil {
 		text += " They are mapped to observed units, and the intervals include the map's error."
 	}
@@ -110,7 +117,7 @@ func (p *Pack) source() string {
 func (p *Pack) sampleSizes() string {
 	var parts []string
 	for _, curve := range p.Curves {
-		parts = append(parts, fmt.Sprint(curve.Name, " ", curve.Episodes))
+		parts = append(parts, curve.Name+" "+summary.Number(float64(curve.Episodes), 0))
 	}
 	return "Episodes a puzzle: " + strings.Join(parts, ", ") + "."
 }
@@ -128,5 +135,5 @@ func packNumber(x float64) string {
 	if math.Abs(x) >= 10 {
 		decimals = 1
 	}
-	return strconv.FormatFloat(x, 'f', decimals, 64)
+	return summary.Number(x, decimals)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/parlab/parlab/analysis/internal/chart"
 	"github.com/parlab/parlab/analysis/internal/page"
+	"github.com/parlab/parlab/analysis/internal/summary"
 	"github.com/parlab/parlab/env"
 )
 
@@ -36,9 +37,11 @@ func (p *Pack) page() *page.Page {
 	if len(p.LeftOut) > 0 {
 		levels.Tables = append(levels.Tables, p.leftOutTable())
 	}
+	lead := fmt.Sprintf("%s, fitted to a curve of %s (%s), from %s and %s.",
+		summary.Count(len(p.Levels), "puzzle"), p.Metric, p.Meaning, summary.Count(p.Candidates, "candidate"), summary.Count(p.Episodes, "episode"))
 	return &page.Page{
 		Title:    fmt.Sprintf("A tuned pack of %s", p.Game),
-		Lead:     fmt.Sprintf("%d of %d candidates, fitted to a curve of %s (%s) in %d episodes.", len(p.Levels), p.Candidates, p.Metric, p.Meaning, p.Episodes),
+		Lead:     lead,
 		Findings: []page.Finding{{Sentences: p.Findings()}},
 		Sections: append(sections, players, levels, page.Section{
 			Title: "The spec",

@@ -66,7 +66,7 @@ func (t *tuner) extend(levels, agent string) []string {
 
 func (t *tuner) moreCandidates() string {
 	if len(t.spec.presets) == 0 {
-		return "add presets, whose new levels fill the gaps"
+		return "add presets to fill the gaps"
 	}
 	return "raise effort, add presets"
 }

@@ -30,15 +30,19 @@ const maxCandidates = 100_000
 
 // newBudget scales the work with effort: by its square root in the number of
 // candidates, and in full in the episodes of each.
-func newBudget(effort float64) budget {
+func newBudget(effort float64, m *metric) budget {
 	breadth := func(n, least int) int { return max(least, int(math.Round(float64(n)*math.Sqrt(effort)))) }
 	episodes := func(n, least int) int { return max(least, int(math.Round(float64(n)*effort))) }
+	noise := 1.0 // a search must not chase misses that few episodes only seem to show
+	if m.of != nil {
+		noise = max(1, 1/math.Sqrt(effort))
+	}
 	return budget{
 		rungs: []rung{
 			{depth: breadth(30, 6), episodes: episodes(16, 4)},
 			{depth: breadth(10, 4), episodes: episodes(64, 8)},
-			{depth: breadth(4, 3), episodes: episodes(256, 16), gap: 0.5, generations: 16},
-			{depth: 2, episodes: episodes(2000, 32), gap: 0.3, generations: 4},
+			{depth: breadth(4, 3), episodes: episodes(256, 16), gap: 0.5 * noise, generations: 16},
+			{depth: 2, episodes: episodes(2000, 32), gap: 0.3 * noise, generations: 4},
 		},
 		brood: breadth(12, 4),
 		fresh: episodes(2000, 40),

@@ -79,6 +79,7 @@ func TestFaultsInObservedResults(t *testing.T) {
 		"id,wins\na,12\n":                 "line 2: 12 of 1 attempts",
 		"id,attempts,wins\na,1.000,1\n":   `"1.000" is no count`,
 		"id,attempts,win_rate\na,90,45\n": "win_rate cannot be 45",
+		"id,level,wins\na,2,1\n":          "the id and the level name different puzzles",
 		"id,wins\nz,1\n":                  `has the id "z"`,
 		"id,wins\na,\n":                   "line 2",
 		"id,wins\na,1\nb,1\n":             "results for 2 levels; a fit needs at least 5",
@@ -183,7 +184,7 @@ func TestFitToADifferentlyBuiltPlayer(t *testing.T) {
 	}
 	fit := tuned(t, "presets = 'tidy-7'\nobserved = 'r.csv'\ncurve = [[1, 0.6]]\neffort = 0.15", "r.csv", logs.String()).Fit
 	t.Logf("held-out error: %.3f for the model, %.3f for par alone", fit.Error, fit.ParError)
-	if !fit.Better || len(fit.Tried) != 3 {
-		t.Errorf("Better is %v after trying %v", fit.Better, fit.Tried)
+	if fit.Error >= fit.ParError || len(fit.Tried) != 3 {
+		t.Errorf("the model does no better after trying %v", fit.Tried)
 	}
 }

@@ -66,43 +66,46 @@ func (s *Spec) readCurveFile() error {
 	if s.CurveColumn != "" {
 		names = []string{textfile.Fold(s.CurveColumn)}
 	}
-	points, err := readCurveTable(s.input(s.CurveFile), names, s.metric)
-	if err != nil {
+	path := s.input(s.CurveFile)
+	points, numbered, err := readCurveTable(path, names, s.metric)
+	switch needed := cmp.Or(s.Repeat, s.Levels); {
+	case err != nil:
 		return s.table.At("curve_file", err)
+	case len(points) == 0 || points[0].x != 1:
+		return s.table.Errorf("curve_file", "%s has no target for level 1; a pack's levels start there, so give it one", path)
+	case !numbered && len(points) < needed:
+		return s.table.Errorf("curve_file", "%s has %s for %d levels; give each level one, or add a column named level", path, count(len(points), "target"), needed)
 	}
 	s.curve, s.length = joined(points), int(points[len(points)-1].x)
 	return nil
 }
 
 // readCurveTable reads targets from the first of the named columns that the file
-// has. With a column "level" its rows are points, in any order, and a target may
-// be blank; without one, they are the levels in order.
-func readCurveTable(path string, names []string, m *metric) (points []point, err error) {
-	targets := map[float64]float64{}
+// has. If a column "level" numbers the rows, they may come in any order and have
+// blank targets; otherwise they are the levels in order.
+func readCurveTable(path string, names []string, m *metric) (points []point, numbered bool, err error) {
+	seen := map[float64]bool{}
 	err = textfile.ReadTable(path, names, func(t *textfile.Table, cells []string) (err error) {
-		level, cell := float64(len(targets)+1), cells[firstColumn(t, names...)]
-		if column := t.Column("level"); column >= 0 {
+		p, cell := point{x: float64(len(points) + 1)}, cells[firstColumn(t, names...)]
+		if numbered = t.Column("level") >= 0; numbered {
 			if cell == "" {
 				return nil
 			}
-			if level, err = textfile.Number(cells[column]); err != nil {
+			if p.x, err = textfile.Number(cells[t.Column("level")]); err != nil {
 				return err
 			}
 		}
-		if _, twice := targets[level]; twice {
-			return bad.Errorf("level %v has a second target; keep one", level)
+		if seen[p.x] {
+			return bad.Errorf("level %v has a second target; keep one", p.x)
 		}
-		if targets[level], err = textfile.Number(cell); err != nil {
+		if p.y, err = textfile.Number(cell); err != nil {
 			return err
 		}
-		points = append(points, point{x: level, y: targets[level]})
-		return checkPoint(level, targets[level], m)
+		points, seen[p.x] = append(points, p), true
+		return checkPoint(p.x, p.y, m)
 	})
-	if err == nil && len(points) == 0 {
-		err = bad.Errorf("%s holds no target; put one for each level under the column's name", path)
-	}
 	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
-	return points, err
+	return points, numbered, err
 }
 
 // firstColumn returns the index of the first of the names that the table has, or -1.

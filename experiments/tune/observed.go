@@ -3,7 +3,6 @@ package tune
 import (
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/parlab/parlab/internal/bad"
@@ -30,10 +29,10 @@ func (o observation) at(x float64) point {
 }
 
 var (
-	levelColumns   = []string{"puzzle", "id", "level_id", "level"}
-	attemptColumns = []string{"attempts", "plays"}
+	levelColumns   = []string{"puzzle", "level_id", "id", "level"}
+	attemptColumns = []string{"attempts", "plays", "players", "episodes"}
 	// successColumns count a rate's successes, in place of the rate itself.
-	successColumns = map[string][]string{"unaided_rate": {"unaided"}, "win_rate": {"wins", "won", "solved"}}
+	successColumns = map[string][]string{"unaided_rate": {"unaided", "successes"}, "win_rate": {"wins", "won", "solved", "successes"}}
 )
 
 func (s *Spec) readObserved() (err error) {
@@ -64,7 +63,7 @@ func (s *Spec) readResults(path string) (levels []observation, err error) {
 		}
 		i, seen := byCell[cells[columns.level]]
 		if !seen {
-			entry, err := s.findLevel(known, t.Columns[columns.level], cells[columns.level])
+			entry, err := s.findLevel(known, t, cells)
 			if err != nil {
 				return err
 			}
@@ -87,18 +86,19 @@ func (s *Spec) readResults(path string) (levels []observation, err error) {
 	return levels, err
 }
 
-func (s *Spec) findLevel(known catalogue, column, cell string) (entry *puzzlefile.Entry, err error) {
-	switch textfile.Fold(column) {
-	case "puzzle":
-		entry, err = s.parse(cell)
-	case "level":
-		if number, notNumber := textfile.Number(cell); notNumber == nil {
-			entry, err = known.byLevel.find("level", strconv.FormatFloat(number, 'f', -1, 64))
-			break
-		}
-		fallthrough
+// findLevel returns the puzzle that a row is about.
+func (s *Spec) findLevel(known catalogue, t *textfile.Table, cells []string) (entry *puzzlefile.Entry, err error) {
+	switch column, level := firstColumn(t, levelColumns...), t.Column("level"); {
+	case column == t.Column("puzzle"):
+		entry, err = s.parse(cells[column])
+	case column == level:
+		entry, err = known.atLevel(cells[level])
 	default:
-		entry, err = known.byID.find("id", cell)
+		if entry, err = known.byID.find("id", cells[column]); err == nil && level >= 0 {
+			if other, _ := known.atLevel(cells[level]); other != nil && other.State.String() != entry.State.String() && column == t.Column("id") {
+				err = bad.Errorf("the id and the level name different puzzles; if id numbers the rows, rename that column")
+			}
+		}
 	}
 	if err != nil {
 		return nil, err

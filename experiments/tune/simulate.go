@@ -69,7 +69,7 @@ type simulator struct {
 	metric  *metric
 	seed    seed.Seed
 	workers int
-	played  int64
+	played  int
 }
 
 // The streams.
@@ -81,7 +81,7 @@ const (
 
 func (s *simulator) play(ctx context.Context, plan *agents.Plan, stream string, bar progress.Bar, trials []trial) error {
 	for _, t := range trials {
-		s.played += int64(max(t.episodes-t.tally.episodes, 0))
+		s.played += max(t.episodes-t.tally.episodes, 0)
 	}
 	drivers := make([]*agents.Driver, s.workers)
 	return parallel(ctx, s.workers, len(trials), func(ctx context.Context, worker, i int) error {

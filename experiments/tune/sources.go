@@ -169,6 +169,14 @@ func newCatalogue(files ...[]puzzlefile.Entry) catalogue {
 	return c
 }
 
+// atLevel finds a level by its number, or by its id if the text is no number.
+func (c catalogue) atLevel(text string) (*puzzlefile.Entry, error) {
+	if number, err := textfile.Number(text); err == nil {
+		return c.byLevel.find("level", strconv.FormatFloat(number, 'f', -1, 64))
+	}
+	return c.byID.find("id", text)
+}
+
 func (x index) add(name string, e *puzzlefile.Entry) {
 	if first, taken := x[name]; !taken {
 		x[name] = e

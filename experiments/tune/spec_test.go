@@ -45,6 +45,8 @@ func TestFaultsAreNamedWithTheirLines(t *testing.T) {
 		{rooms + "shape = 'ramp'\nfrom = 1\nto = 0", "", "the number of levels is not given"},
 		{rooms + "curve_file = 'f.csv'", "level,target\n1,0.9\n1,0.8\n", "f.csv, line 3: level 1 has a second target"},
 		{rooms + "curve_file = 'f.csv'", "target\n0.9\nhard\n", `f.csv, line 3: "hard" is no number`},
+		{rooms + "curve_file = 'f.csv'", "level,target\n1,\n2,0.8\n", "has no target for level 1"},
+		{rooms + "curve_file = 'f.csv'\nlevels = 3", "target\n0.9\n\n0.7\n", "has 2 targets for 3 levels"},
 		{"presets = ['tidy-5', 'tiles-easy']\n" + ramp, "", "a pack is of one game"},
 		{anyLocks + ramp + "never_shrink = true" + byPicker, "", "never_shrink needs a size, and the game lock has none"},
 		{own, "ABAB/BABA/-\nABAB/BAB/-\n", "f.csv, line 2"},
@@ -57,7 +59,7 @@ func TestFaultsAreNamedWithTheirLines(t *testing.T) {
 		{own + "pins = [{level = 1, puzzle = 'ABAB/BABA'}]", three, "unsolvable"},
 		{own + "never_shrink = true\npins = [{level = 1, id = 'c'}, {level = 3, id = 'a'}]", three, "smaller than one before it"},
 		{own + "never_shrink = true\npins = [{level = 1, id = 'c'}]", three, "too few candidates have the sizes"},
-		{own + "observed = 'f.csv'", three, "no column holds the metric; name one unaided or unaided_rate"},
+		{own + "observed = 'f.csv'", three, "no column holds the metric; name one unaided or successes or unaided_rate"},
 	} {
 		_, err := tryTuning(t, tc.keys, "f.csv", tc.file)
 		if !errors.Is(err, bad.ErrInput) || !strings.Contains(err.Error(), tc.want) {

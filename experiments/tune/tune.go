@@ -39,7 +39,7 @@ type Options struct {
 	Force bool
 }
 
-const maxWorkers = 4096
+const maxWorkers = 1024
 
 // The files of a pack.
 const (
@@ -141,7 +141,7 @@ type tuner struct {
 func newTuner(spec *Spec, workers int) *tuner {
 	return &tuner{
 		simulator: simulator{metric: spec.metric, seed: seed.Seed(spec.Seed).Name("tune"), workers: workers},
-		spec:      spec, game: spec.game, tolerance: spec.tolerance, budget: newBudget(spec.Effort),
+		spec:      spec, game: spec.game, tolerance: spec.tolerance, budget: newBudget(spec.Effort, spec.metric),
 		agent: spec.agents[0], toReal: func(value float64) float64 { return value },
 	}
 }
