@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/parlab/parlab/analysis"
@@ -42,7 +43,7 @@ func (t *tuner) advise(ctx context.Context, levels []analysis.PackLevel) ([]stri
 			inside = append(inside, l.Level)
 		}
 	}
-	advice := []string{fmt.Sprintf("The candidates reach %s from %.4g to %.4g.", t.metric.name, low, high)}
+	advice := []string{fmt.Sprintf("The candidates reach %s from %v to %v.", t.metric.name, brief(low), brief(high))}
 	say := func(levels []int, cause string, remedies ...string) {
 		if len(levels) > 0 {
 			advice = append(advice, fmt.Sprintf("%s: %s. To mend that, %s.", spans(levels), cause, orList(remedies)))
@@ -60,6 +61,9 @@ func (t *tuner) extend(levels, agent string) []string {
 	remedies := []string{"move the curve into that range", "add " + levels + " presets or levels"}
 	if t.metric.of != nil && t.spec.Observed == "" {
 		remedies = append(remedies, "tune for a "+agent+" agent")
+	}
+	if t.spec.Effort < 1 && len(t.spec.presets) > 0 {
+		remedies = append(remedies, "raise effort")
 	}
 	return remedies
 }
@@ -101,6 +105,12 @@ func (t *tuner) extremes(ctx context.Context) (values []float64, err error) {
 		}
 	}
 	return values, err
+}
+
+// brief rounds x to three significant digits.
+func brief(x float64) float64 {
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 3, 64), 64) // it reads what was just written
+	return x
 }
 
 // spans words rising numbers as "Levels 3, 7-9", cutting a long list short.

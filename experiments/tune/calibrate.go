@@ -82,7 +82,7 @@ func (t *tuner) replayObserved(ctx context.Context, agent specfile.Agent, puzzle
 }
 
 // judge compares the whole method, the choice of an agent included, with par
-// alone on held-out levels. It also sets the tuner's doubt.
+// alone on held-out levels. It also sets the tuner's mapErrors.
 func (t *tuner) judge(simulated [][]point, byPar []point) *analysis.PackFit {
 	model := heldOut(len(byPar), func(keep func([]point) []point) func(int) float64 {
 		kept := make([][]point, len(simulated))
@@ -93,15 +93,31 @@ func (t *tuner) judge(simulated [][]point, byPar []point) *analysis.PackFit {
 	})
 	par := heldOut(len(byPar), predictor(byPar, t.metric))
 	fit := &analysis.PackFit{Error: meanError(model, byPar), ParError: meanError(par, byPar), HeldOut: model, ParHeldOut: par}
-	var gains, squares, weights []float64
+	var gains, weights []float64
 	for i, p := range byPar {
 		gains = append(gains, math.Abs(par[i]-p.y)-math.Abs(model[i]-p.y))
-		miss := t.tolerance.place(model[i]) - t.tolerance.place(p.y)
-		squares, weights = append(squares, miss*miss), append(weights, p.weight)
+		weights = append(weights, p.weight)
+		predicted := t.tolerance.place(model[i])
+		t.mapErrors = append(t.mapErrors, point{predicted, t.tolerance.place(p.y) - predicted, p.weight})
 	}
 	fit.Better = clearlyPositive(gains, weights)
-	t.doubt = critical(len(byPar)) * math.Sqrt(stat.Mean(squares, weights))
 	return fit
+}
+
+// doubtAt returns the margin that holds 95% of the map's errors near a place.
+// It is taken from the nearest quarter of them, since a rate near 0 or 1 is
+// predicted far better than one between.
+func doubtAt(errors []point, place float64) float64 {
+	const fewest = 15
+	if len(errors) == 0 {
+		return 0
+	}
+	nearest := ranking(errors, func(e point) float64 { return math.Abs(e.x - place) })[:min(max(len(errors)/4, fewest), len(errors))]
+	var squares, weight float64
+	for _, i := range nearest {
+		squares, weight = squares+errors[i].weight*errors[i].y*errors[i].y, weight+errors[i].weight
+	}
+	return critical(len(nearest)) * math.Sqrt(squares/weight)
 }
 
 // A trainer fits a model to the points that keep leaves, and returns its

@@ -1,7 +1,6 @@
 package tune
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -10,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/parlab/parlab/agents"
+	"github.com/parlab/parlab/analysis"
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/bad"
 )
@@ -167,24 +168,60 @@ func gropes(g *env.Game, start env.State, rng *rand.Rand) (won bool) {
 	return true
 }
 
-func TestFitToADifferentlyBuiltPlayer(t *testing.T) {
-	preset, err := env.FindPreset("tidy-7")
+// There are no logs of people, so two other players stand in: one that knows the
+// same tips but never slips, undoes or asks for a hint, and one that knows none.
+func TestFitToDifferentlyBuiltPlayers(t *testing.T) {
+	preset, errPreset := env.FindPreset("tidy-endless")
+	kind, errKind := agents.FindKind("heuristic")
+	if err := errors.Join(errPreset, errKind); err != nil {
+		t.Fatal(err)
+	}
+	plan, err := kind.Configure(nil, ".")
 	if err != nil {
 		t.Fatal(err)
 	}
-	logs, rng := bytes.NewBufferString("puzzle,unaided\n"), rand.New(rand.NewPCG(7, 8))
-	for i := range 80 {
+	driver, rng := plan.NewDriver(), rand.New(rand.NewPCG(7, 8))
+	byTips := func(p env.Puzzle) bool {
+		result, err := driver.Play(t.Context(), p, rng.Uint64(), 0)
+		return err == nil && result.Unaided()
+	}
+	if fit := fitTo(t, "heuristic", preset, byTips); !fit.Better {
+		t.Errorf("the heuristic is predicted no better than by par")
+	}
+	fitTo(t, "groping", preset, func(p env.Puzzle) bool { return gropes(p.Game, p.Start, rng) })
+}
+
+// fitTo tunes a pack to a player's logs, and checks its intervals against that player.
+func fitTo(t *testing.T, name string, preset *env.Preset, wins func(env.Puzzle) bool) *analysis.PackFit {
+	const attempts = 50
+	won := func(p env.Puzzle) (n float64) {
+		for range attempts {
+			n += indicator(wins(p))
+		}
+		return n
+	}
+	logs := "puzzle,attempts,unaided\n"
+	for i := range 100 {
 		room, err := preset.Generate(t.Context(), 9, i, env.Order{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		for range 100 {
-			fmt.Fprintf(logs, "%v,%v\n", room.Start, gropes(room.Game, room.Start, rng))
+		logs += fmt.Sprintf("%v,%d,%v\n", room.Start, attempts, won(room))
+	}
+	pack := tuned(t, "presets = 'tidy-endless'\nobserved = 'r.csv'\ncurve = [[1, 0.9], [20, 0.6]]\neffort = 0.1", "r.csv", logs)
+	covered := 0.0
+	for _, l := range pack.Levels {
+		start, err := preset.Game().Parse(l.Puzzle)
+		if err != nil {
+			t.Fatal(err)
 		}
+		rate := won(env.Puzzle{Game: preset.Game(), Start: start}) / attempts
+		covered += indicator(l.Estimate.Low <= rate && rate <= l.Estimate.High)
 	}
-	fit := tuned(t, "presets = 'tidy-7'\nobserved = 'r.csv'\ncurve = [[1, 0.6]]\neffort = 0.15", "r.csv", logs.String()).Fit
-	t.Logf("held-out error: %.3f for the model, %.3f for par alone", fit.Error, fit.ParError)
-	if fit.Error >= fit.ParError || len(fit.Tried) != 3 {
-		t.Errorf("the model does no better after trying %v", fit.Tried)
+	t.Logf("%s player: held-out error %.3f, by par alone %.3f, better: %v; %v of 20 intervals hold",
+		name, pack.Fit.Error, pack.Fit.ParError, pack.Fit.Better, covered)
+	if covered < 15 {
+		t.Errorf("the intervals do not hold for the %s player", name)
 	}
+	return pack.Fit
 }

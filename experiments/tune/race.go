@@ -38,7 +38,9 @@ func (t *tuner) choose(ctx context.Context) error {
 // levels also race among themselves, so that a crowd of lucky new ones cannot
 // put them out.
 func (t *tuner) qualifiers(ctx context.Context, rung int) []*candidate {
+	const fewestSlots = 5 // fewer would leave the race too narrow
 	field, depth := t.onRung(rung-1), t.budget.rungs[rung].depth
+	depth *= max(fewestSlots/max(len(t.slots), 1), 1)
 	all := shortlist(ctx, t.slots, field, depth)
 	own := shortlist(ctx, t.slots, only(field, func(c *candidate) bool { return c.own != nil }), depth)
 	return slices.Concat(all, without(own, all))

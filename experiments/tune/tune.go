@@ -122,10 +122,10 @@ type tuner struct {
 	budget    budget
 
 	agent specfile.Agent
-	// toReal maps the agent's results to the targets' units. Its doubt is the half
-	// width, on the tolerance's scale, that holds 95% of its errors.
-	toReal func(float64) float64
-	doubt  float64
+	// toReal maps the agent's results to the targets' units. Its errors on
+	// held-out levels are points (prediction, miss) on the tolerance's scale.
+	toReal    func(float64) float64
+	mapErrors []point
 
 	field          []*candidate
 	taken, shipped env.Barred
@@ -198,7 +198,7 @@ func (t *tuner) omitted() [][2]string {
 		}
 		reason := "the agent never solves it"
 		if c.place != beyond {
-			reason = fmt.Sprintf("no free level suits its %s of about %.2g", t.metric.name, t.tolerance.value(c.place))
+			reason = fmt.Sprintf("no free level suits its %s of about %v", t.metric.name, brief(t.tolerance.value(c.place)))
 		}
 		omitted = append(omitted, [2]string{c.own.ID, reason})
 	}

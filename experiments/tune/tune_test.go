@@ -10,7 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/parlab/parlab/agents"
 	"github.com/parlab/parlab/analysis"
+	"github.com/parlab/parlab/env"
 )
 
 func trueMiss(t *testing.T, levels []analysis.PackLevel) (miss float64) {
@@ -164,15 +166,37 @@ func TestShippedLevelsAndTheirTwinsStayOut(t *testing.T) {
 	}
 }
 
-func TestEveryMetricRisesWithItsCurve(t *testing.T) {
-	for metric, curve := range map[string]string{
-		"unaided_rate": "[[1, 0.4], [2, 0.95]]", "win_rate": "[[1, 0.3], [2, 1]]", "hints": "[[1, 0], [2, 1]]",
-		"excess": "[[1, 0.3], [2, 4]]", "seconds": "[[1, 30], [2, 120]]", "par": "[[1, 15], [2, 22]]",
-	} {
-		levels := tuned(t, fmt.Sprintf("presets = ['tidy-5', 'tidy-7']\neffort = 0.03\nmetric = %q\ncurve = %s", metric, curve)).Levels
-		if first, second := levels[0].Estimate, levels[1].Estimate; second.Low <= first.Value {
-			t.Errorf("%s goes from %+v to %+v", metric, *first, *second)
+func TestMetrics(t *testing.T) {
+	results := []agents.Result{
+		{Outcome: agents.Solved, Counts: env.Counts{Moves: 12}, Seconds: 10},
+		{Outcome: agents.Solved, Counts: env.Counts{Moves: 15, Hints: 1}, Seconds: 20},
+		{Outcome: agents.Solved, Counts: env.Counts{Moves: 9, Assisted: true}, Seconds: 30},
+		{Outcome: agents.Quit, Counts: env.Counts{Moves: 2, Hints: 5}, Seconds: 100},
+	}
+	puzzle := env.Puzzle{Solution: env.Solution{Route: make([]env.Action, 10)}}
+	want := map[string]float64{"unaided_rate": 0.25, "win_rate": 0.75, "hints": 1.5, "excess": 2, "seconds": 40, "par": 10}
+	for _, m := range metrics {
+		var sum tally
+		for _, r := range results {
+			sum.add(r, m, len(puzzle.Route))
 		}
+		if got := sum.estimate(m, puzzle).Value; got != want[m.name] {
+			t.Errorf("%s = %v; want %v", m.name, got, want[m.name])
+		}
+	}
+}
+
+func TestALevelThatIsNeverSolvedHasNoExcess(t *testing.T) {
+	pack := tuned(t, "file = 'f.csv'\nmetric = 'excess'\ncurve = [[1, 0], [2, 5]]"+byPicker, "f.csv", "safe0\nsafe50000\n")
+	if last := pack.Levels[1]; !pack.Levels[0].Reached || last.Puzzle != "safe0" || last.Estimate != nil || last.Reached {
+		t.Errorf("the levels are %+v", pack.Levels)
+	}
+}
+
+func TestAPackOfPinsAlone(t *testing.T) {
+	pack := tuned(t, "presets = 'safe-any'\ncurve = [[1, 0.5]]\npins = [{level = 1, puzzle = 'safe90000'}]"+byPicker)
+	if l := pack.Levels[0]; l.Puzzle != "safe90000" || l.Reached {
+		t.Errorf("the level is %+v", l)
 	}
 }
 

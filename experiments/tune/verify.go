@@ -91,8 +91,9 @@ func (t *tuner) report(simulated stats.Estimate) *analysis.PackEstimate {
 	}
 	value := t.toReal(simulated.Value)
 	centre := t.tolerance.place(value)
+	doubt := doubtAt(t.mapErrors, centre)
 	end := func(simulatedEnd, side float64) float64 {
-		margin := math.Hypot(t.tolerance.place(t.toReal(simulatedEnd))-centre, t.doubt)
+		margin := math.Hypot(t.tolerance.place(t.toReal(simulatedEnd))-centre, doubt)
 		return round(t.metric.clamp(t.tolerance.value(centre + side*margin)))
 	}
 	return &analysis.PackEstimate{Value: round(value), Low: end(simulated.Low, -1), High: end(simulated.High, 1)}
