@@ -74,7 +74,7 @@ func episodeColumns() []table.Column[Episode] {
 		table.Field("route", "The moves kept, in the game's notation.", func(e *Episode) *string { return &e.Route }),
 		optional("excess", "Moves less par; null unless solved with par proved.", func(e *Episode) *Optional[int] { return &e.Excess }),
 		table.Field("actions", "All steps taken, illegal ones too.", func(e *Episode) *int { return &e.Actions }),
-		table.Field("taps", "The taps or moves that the agent made, kept or not.", func(e *Episode) *int { return &e.Taps }),
+		table.Field("taps", "The taps kept; one tap may make several moves. Without taps, it equals moves.", func(e *Episode) *int { return &e.Taps }),
 		table.Field("hints", "Hints taken. The first is free and the rest are paid.", func(e *Episode) *int { return &e.Hints }),
 		table.Cell("hint_log", "Each hint as step:kind, split by spaces; null without hints.", formatHints, parseHints),
 		table.Field("undos", "Undos, apart from those that a hint made.", func(e *Episode) *int { return &e.Undos }),
@@ -82,7 +82,7 @@ func episodeColumns() []table.Column[Episode] {
 		table.Field("extra_shelf", "Whether the game's one-time aid was taken; false for tiles.", func(e *Episode) *bool { return &e.ExtraShelf }),
 		table.Field("effort", "The nodes or simulations that the agent spent.", func(e *Episode) *int { return &e.Effort }),
 		optional("seconds", "The agent's clock, simulated unless recorded; null for agents with none.", func(e *Episode) *Optional[float64] { return &e.Seconds }),
-		optional("stars", "The stars earned by that clock; null for agents with none.", func(e *Episode) *Optional[int] { return &e.Stars }),
+		optional("stars", "The stars earned by that clock, 0 if unsolved; null for agents with none, and in games without stars.", func(e *Episode) *Optional[int] { return &e.Stars }),
 	}
 }
 

@@ -26,8 +26,8 @@ func (s Scale) shows(v float64) bool {
 	return !math.IsNaN(w) && !math.IsInf(w, 0)
 }
 
-// extent returns the warped range that covers the values, with a margin.
-func (a Axis) extent(values []float64) (low, high float64) {
+// extent returns the warped range that covers the values, with that share of it as a margin.
+func (a Axis) extent(values []float64, margin float64) (low, high float64) {
 	if len(a.Names) > 0 {
 		return -0.5, float64(len(a.Names)) - 0.5
 	}
@@ -46,15 +46,21 @@ func (a Axis) extent(values []float64) (low, high float64) {
 		reach := max(1, math.Abs(high)/10)
 		low, high = low-reach, high+reach
 	}
-	margin := 0.05 * (high - low)
+	margin *= high - low
 	return low - margin, high + margin
 }
+
+const mostTicks = 12
 
 // ticks returns the densest round ticks, in warped units, that stand at least
 // room(label) apart on an axis of that length.
 func (a Axis) ticks(low, high float64, length vg.Length, room func(label string) vg.Length) []plot.Tick {
 	var ticks []plot.Tick
-	for _, values := range a.tickChoices(low, high) {
+	choices := a.tickChoices(low, high)
+	if len(a.Ticks) > 0 {
+		choices = slices.Insert(choices, 0, a.Ticks)
+	}
+	for _, values := range choices {
 		ticks = ticks[:0]
 		crowded := false
 		for _, v := range values {
@@ -68,7 +74,7 @@ func (a Axis) ticks(low, high float64, length vg.Length, room func(label string)
 			}
 			ticks = append(ticks, tick)
 		}
-		if !crowded {
+		if !crowded && len(ticks) <= mostTicks {
 			break
 		}
 	}
@@ -76,23 +82,25 @@ func (a Axis) ticks(low, high float64, length vg.Length, room func(label string)
 }
 
 // tickChoices returns ascending sequences of round values, the densest first.
-func (a Axis) tickChoices(low, high float64) (choices [][]float64) {
-	if a.Scale == Log || a.Scale == Asinh && high-low > 1.6 {
-		for _, multiples := range [][]float64{{1, 2, 5}, {1, 3}} {
-			choices = append(choices, a.decades(multiples, 1))
+func (a Axis) tickChoices(low, high float64) [][]float64 {
+	switch {
+	case a.Scale == Log && high-low > 0.8:
+		return [][]float64{powers(-12, 1, 1, 2, 5), powers(-12, 1, 1, 3), powers(-12, 1, 1), powers(-12, 2, 1), powers(-12, 3, 1), powers(-12, 6, 1)}
+	case a.Scale == Asinh && high-low > 1.6:
+		choices := [][]float64{powers(0, 1, 1, 2, 5), powers(0, 1, 1, 3), powers(0, 1, 1), powers(1, 1, 1), powers(2, 2, 1), powers(3, 3, 1), powers(6, 6, 1)}
+		for i := range choices {
+			choices[i] = mirrored(choices[i])
 		}
-		for stride := 1; stride <= 4; stride++ {
-			choices = append(choices, a.decades([]float64{1}, stride))
-		}
-		if a.Scale == Asinh || high-low > 0.8 {
-			return choices
-		}
-		low, high = math.Pow(10, low), math.Pow(10, high)
-	} else if a.Scale == Asinh {
-		low, high = math.Sinh(low), math.Sinh(high)
+		return choices
+	case a.Scale == Log:
+		return a.evenChoices(math.Pow(10, low), math.Pow(10, high))
+	case a.Scale == Asinh:
+		return a.evenChoices(math.Sinh(low), math.Sinh(high))
 	}
-	choices = nil
-	const mostTicks = 12
+	return a.evenChoices(low, high)
+}
+
+func (a Axis) evenChoices(low, high float64) (choices [][]float64) {
 	unit := math.Pow(10, math.Floor(math.Log10((high-low)/mostTicks)))
 	for _, multiple := range []float64{1, 2, 2.5, 5, 10, 20, 25, 50, 100, 200} {
 		step := unit * multiple
@@ -112,20 +120,18 @@ func (a Axis) tickChoices(low, high float64) (choices [][]float64) {
 	return choices
 }
 
-// decades returns the multiples of every stride-th power of ten that the scale can show.
-func (a Axis) decades(multiples []float64, stride int) (values []float64) {
-	first := -12
-	if a.Scale == Asinh {
-		first = stride - 1
-	}
+// powers returns the multiples of every stride-th power of ten, from the first.
+func powers(first, stride int, multiples ...float64) (values []float64) {
 	for power := first; power <= 18; power += stride {
 		for _, m := range multiples {
 			values = append(values, m*math.Pow10(power))
 		}
 	}
-	if a.Scale == Log {
-		return values
-	}
+	return values
+}
+
+// mirrored returns the values with zero and their negatives.
+func mirrored(values []float64) []float64 {
 	both := append([]float64{0}, values...)
 	for _, v := range values {
 		both = append(both, -v)

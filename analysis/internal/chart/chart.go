@@ -43,6 +43,8 @@ type Axis struct {
 	Cover []float64
 	// Whole keeps the ticks on whole numbers.
 	Whole bool
+	// Ticks, if set and rising, are used wherever they have room.
+	Ticks []float64
 	// Names, if set, label the values 0, 1, 2 and so on.
 	Names []string
 }

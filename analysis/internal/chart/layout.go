@@ -64,60 +64,23 @@ func (s *sheet) paragraph(words string, style text.Style) {
 	}
 }
 
-// legend lists each named series and span once, in columns of equal width.
-func (s *sheet) legend(panels []Panel) {
-	keys := legendKeys(panels)
-	if len(keys) == 0 {
-		return
-	}
-	const keyWidth, indent, lineHeight = 14, 18, 11
-	style, room := s.style(labelSize, ink), s.width-2*margin
-	var names []string
-	for _, key := range keys {
-		names = append(names, key.Name)
-	}
-	names = s.fitAll(names, style, room-indent)
-	var widest vg.Length
-	for _, name := range names {
-		widest = max(widest, indent+style.Width(name)+gutter)
-	}
-	perLine := max(int((room+gutter)/widest), 1)
-	for i, key := range keys {
-		x, y := margin+widest*vg.Length(i%perLine), s.y-4-lineHeight*vg.Length(i/perLine)
-		place := vg.Rectangle{Min: vg.Point{X: x, Y: y - 8}, Max: vg.Point{X: x + keyWidth, Y: y - 1.5}}
-		s.parts = append(s.parts, func(c draw.Canvas) { key.paintKey(c, place) })
-		s.write(names[i], style, x+indent, y)
-	}
-	s.y -= 2 + lineHeight*vg.Length((len(keys)+perLine-1)/perLine)
-}
-
-func legendKeys(panels []Panel) (keys []Series) {
-	for _, p := range panels {
-		for _, s := range append(slices.Clip(p.Series), Series{Name: p.Span.Name, Style: shade, Mark: Bars, Points: []Point{{X: 1, Y: 1}}}) {
-			listed := slices.ContainsFunc(keys, func(key Series) bool { return key.Name == s.Name })
-			if s.Name != "" && !listed && len(p.visible(s)) > 0 {
-				keys = append(keys, s)
-			}
-		}
-	}
-	slices.SortStableFunc(keys, func(a, b Series) int { return a.Style.rank() - b.Style.rank() })
-	return keys
-}
-
-// A frame is a panel's axes, and the room that they take around the data area.
+// A frame is a panel's axes, and the room that they take around a data area of that height.
 type frame struct {
 	*plot.Plot
+	height                   vg.Length
 	left, right, top, bottom vg.Length
 }
 
 func (s *sheet) frame(panels []Panel, i, columns int, width vg.Length) frame {
 	p := &panels[i]
-	var rows []string
-	if i%columns == 0 || !slices.Equal(p.Rows, panels[i-1].Rows) {
-		rows = s.fitAll(p.Rows, s.style(smallSize, ink), s.width*max(0.28, 0.44/vg.Length(columns)))
+	rows := distinct(p.Rows, func(row string) string {
+		return s.fitTwoLines(row, s.style(smallSize, ink), s.width*max(0.28, 0.44/vg.Length(columns)))
+	})
+	size := vg.Point{X: width, Y: p.height(width, rows)}
+	if i%columns > 0 && slices.Equal(p.Rows, panels[i-1].Rows) {
+		rows = nil // those to the left serve
 	}
-	size := vg.Point{X: width, Y: p.height(width)}
-	f := frame{Plot: p.axes(s.typesetter, size, rows)}
+	f := frame{Plot: p.axes(s.typesetter, size, rows), height: size.Y}
 	outer := draw.NewCanvas(new(recorder.Canvas), size.X, size.Y)
 	for range 2 { // the room at the ends depends a little on the size
 		inner := f.DataCanvas(outer)
@@ -130,7 +93,7 @@ func (s *sheet) frame(panels []Panel, i, columns int, width vg.Length) frame {
 
 // grid sets the panels so that all data areas are equally wide and aligned.
 func (s *sheet) grid(panels []Panel, columns int) {
-	const overhang = 6 // of the last column's labels
+	const overhang = 4 // of the last column's labels
 	room := s.width - 2*margin - overhang - gutter*vg.Length(columns-1)
 	frames, indents := make([]frame, len(panels)), make([]vg.Length, columns)
 	width := room / vg.Length(columns)
@@ -158,9 +121,9 @@ func (s *sheet) row(panels []Panel, frames []frame, indents []vg.Length, width v
 	}
 	s.y -= 8
 	s.headings(panels, lefts, indents)
-	top := s.y - 4
+	top := s.y - 6
 	for i, f := range frames {
-		data := vg.Rectangle{Min: vg.Point{X: lefts[i], Y: top - panels[i].height(width)}, Max: vg.Point{X: lefts[i] + width, Y: top}}
+		data := vg.Rectangle{Min: vg.Point{X: lefts[i], Y: top - f.height}, Max: vg.Point{X: lefts[i] + width, Y: top}}
 		outer := vg.Rectangle{Min: data.Min.Sub(vg.Point{X: f.left, Y: f.bottom}), Max: data.Max.Add(vg.Point{X: f.right, Y: f.top})}
 		s.parts = append(s.parts, func(c draw.Canvas) {
 			c.Rectangle = outer

@@ -33,13 +33,13 @@ func (s Series) paint(c draw.Canvas, at placer) {
 		fill(c, faded(colour, 0.18), s.ribbon(at))
 		stroke(c, colour, 1, s.line(at))
 	default:
-		stroke(c, faded(colour, 0.65), 0.7, s.whiskers(at))
+		stroke(c, faded(colour, 0.7), 0.6, s.whiskers(at))
 		if s.Mark == Line {
 			stroke(c, colour, 0.9, s.line(at))
 		}
-		radius := vg.Length(2.4)
-		if len(s.Points) > 4 && s.Mark == Line || len(s.Points) > mostSymbols {
-			radius = 1.8
+		radius := vg.Length(2.3)
+		if s.Mark == Line || len(s.Points) > 1 {
+			radius = 1.9
 		}
 		var symbols vg.Path
 		for _, pt := range s.Points {

@@ -39,14 +39,17 @@ func (p *Panel) values() (xs, ys []float64) {
 	return xs, ys
 }
 
-// height returns that of the panel's data area, given its width.
-func (p *Panel) height(width vg.Length) vg.Length {
+// height returns that of the panel's data area, given its width and its rows' labels.
+func (p *Panel) height(width vg.Length, rows []string) vg.Length {
 	if len(p.Rows) == 0 {
-		return min(max(0.6*width, 84), 190)
+		return min(max(0.66*width, 84), 170)
 	}
 	row := vg.Length(11)
+	if slices.ContainsFunc(rows, func(label string) bool { return strings.Contains(label, "\n") }) {
+		row = 20
+	}
 	if p.Dodge {
-		row = max(row, 5+4*vg.Length(len(p.Series)))
+		row = max(row, 4+dodgeHeight*vg.Length(len(p.Series)))
 	}
 	return max(row*vg.Length(len(p.Rows)), 28)
 }
@@ -87,18 +90,20 @@ func (p *Panel) axes(t *typesetter, size vg.Point, rows []string) *plot.Plot {
 }
 
 func (a Axis) apply(t *typesetter, to *plot.Axis, values []float64, length vg.Length, across bool) {
-	room := func(string) vg.Length { return 2.1 * smallSize }
+	room := func(string) vg.Length { return max(1.6*smallSize, length/8) }
+	margin := vg.Length(5) // for a symbol at the very end
 	if across {
-		room = func(label string) vg.Length { return max(to.Tick.Label.Width(label)+5, 20) }
+		margin += dodgeWidth / 2
+		room = func(label string) vg.Length { return max(to.Tick.Label.Width(label)+7, 20) }
 	}
 	if len(a.Names) > 0 {
 		a.Names = slices.Clone(a.Names)
 		for i, name := range a.Names {
-			a.Names[i] = strings.Join(t.wrap(name, to.Tick.Label, max(length/vg.Length(len(a.Names))-4, 20)), "\n")
+			a.Names[i] = strings.Join(t.wrap(name, to.Tick.Label, max(length/vg.Length(len(a.Names))-2, 20)), "\n")
 		}
 		room = func(label string) vg.Length { return to.Tick.Label.Width(label) + 1 }
 	}
-	to.Min, to.Max = a.extent(values)
+	to.Min, to.Max = a.extent(values, float64(margin/max(length-2*margin, 20)))
 	to.Tick.Marker = plot.ConstantTicks(a.ticks(to.Min, to.Max, length, room))
 	to.Label.Text = strings.Join(t.wrap(a.Label, to.Label.TextStyle, length+12), "\n")
 }
@@ -153,13 +158,17 @@ func (p *Panel) paintGrid(c draw.Canvas, g *plot.Plot) {
 	}
 }
 
+// dodgeWidth is the most that a panel's series are spread along a numeric axis.
+// dodgeHeight is how far apart they stand within a row.
+const dodgeWidth, dodgeHeight = 10, 5
+
 // dodgeStep returns how far each series is set from the one before.
 func (p *Panel) dodgeStep(at func(x, y float64) vg.Point) vg.Point {
 	if !p.Dodge {
 		return vg.Point{}
 	}
 	if len(p.Rows) > 0 {
-		return vg.Point{Y: -4}
+		return vg.Point{Y: -dodgeHeight}
 	}
 	gap := vg.Length(math.Inf(1))
 	for _, s := range p.Series {
@@ -168,6 +177,8 @@ func (p *Panel) dodgeStep(at func(x, y float64) vg.Point) vg.Point {
 			gap = min(gap, at(points[i].X, 1).X-at(points[i-1].X, 1).X)
 		}
 	}
-	const widest = 9 // all series together, which the axis's margins can take
-	return vg.Point{X: min(min(0.55*gap, widest)/vg.Length(len(p.Series)), 2.5)}
+	if len(p.X.Names) > 0 {
+		return vg.Point{X: min(0.7*gap/vg.Length(len(p.Series)), 5.5)}
+	}
+	return vg.Point{X: min(min(0.55*gap, dodgeWidth)/vg.Length(len(p.Series)), 2.5)}
 }

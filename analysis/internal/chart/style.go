@@ -19,7 +19,7 @@ var (
 	paper      = rgb(0xffffff)
 	ink        = rgb(0x1a1a1a)
 	muted      = rgb(0x595959)
-	spanFill   = rgb(0xf6e8bd)
+	spanFill   = rgb(0xfaf0d2)
 	stripeFill = rgb(0xf4f4f4)
 
 	axisLine = draw.LineStyle{Color: muted, Width: 0.5}
@@ -72,7 +72,7 @@ func (s Style) colour() color.NRGBA {
 // rank orders a legend: numbered styles first, and by number.
 func (s Style) rank() int {
 	if s < 0 {
-		return math.MaxInt32
+		return math.MaxInt16 - int(s)
 	}
 	return int(s)
 }

@@ -3,6 +3,7 @@ package chart
 import (
 	"fmt"
 	"image/color"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -79,12 +80,18 @@ func (t *typesetter) Box(line string, f font.Font) (width, height, depth vg.Leng
 	return width + shortfall(line, f), height, depth
 }
 
-// Draw is that of [text.Plain], with the same room.
+// Draw is that of [text.Plain], with the same room. Each line is aligned by itself.
 func (t *typesetter) Draw(c vg.Canvas, s string, style text.Style, at vg.Point) {
-	if style.Rotation == 0 {
-		at.X += vg.Length(style.XAlign) * shortfall(s, style.Font)
+	if style.Rotation != 0 || shortfall(s, style.Font) == 0 {
+		t.Plain.Draw(c, s, style, at)
+		return
 	}
-	t.Plain.Draw(c, s, style, at)
+	lines := t.Lines(s)
+	for i, line := range lines {
+		alone := slices.Repeat([]string{" "}, len(lines))
+		alone[i] = line
+		t.Plain.Draw(c, strings.Join(alone, "\n"), style, at.Add(vg.Point{X: vg.Length(style.XAlign) * shortfall(line, style.Font)}))
+	}
 }
 
 // fit returns s on one line, with its middle cut out if it is wider than width.
@@ -108,16 +115,25 @@ func (t *typesetter) fit(s string, style text.Style, width vg.Length) string {
 	return fitted
 }
 
-// fitAll fits each name, and numbers them if any two would then read alike.
-func (t *typesetter) fitAll(names []string, style text.Style, width vg.Length) []string {
+// fitTwoLines is fit with a second line to spare.
+func (t *typesetter) fitTwoLines(s string, style text.Style, width vg.Length) string {
+	lines := t.wrap(s, style, width)
+	if len(lines) > 2 {
+		lines = []string{lines[0], t.fit(strings.Join(lines[1:], " "), style, width)}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// distinct fits each name, and numbers them if any two would then read alike.
+func distinct(names []string, fit func(string) string) []string {
 	fitted, seen := make([]string, len(names)), map[string]bool{}
 	for i, name := range names {
-		fitted[i] = t.fit(name, style, width)
+		fitted[i] = fit(name)
 		seen[fitted[i]] = true
 	}
 	if len(seen) < len(names) {
 		for i, name := range names {
-			fitted[i] = t.fit(fmt.Sprintf("%d. %s", i+1, name), style, width)
+			fitted[i] = fit(fmt.Sprintf("%d. %s", i+1, name))
 		}
 	}
 	return fitted

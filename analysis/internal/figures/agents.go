@@ -2,6 +2,7 @@ package figures
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/parlab/parlab/analysis/internal/chart"
 	"github.com/parlab/parlab/analysis/internal/summary"
@@ -52,7 +53,7 @@ func differences(s *summary.Summary) *chart.Figure {
 		var panels []chart.Panel
 		for _, m := range metrics {
 			p := forest(m, others, func(e *summary.Entrant) summary.Result { return c.Difference(e, c.Baseline, m) })
-			p.Y.Label, p.Y.Cover, p.Empty = "Δ "+p.Y.Label, []float64{0}, "none solved by both"
+			p.Y.Label, p.Y.Cover, p.Empty = "Difference in "+m.Words(), []float64{0}, "none solved by both"
 			panels = append(panels, p)
 		}
 		var both []int
@@ -67,14 +68,14 @@ func differences(s *summary.Summary) *chart.Figure {
 func effort(s *summary.Summary) *chart.Figure {
 	f := &chart.Figure{
 		Name: "effort", Title: "Effort against quality",
-		Caption: "Effort is in each agent's own unit, nodes or simulations. " + outcomesCaption(s),
+		Caption: "Effort is in each agent's own unit, nodes or simulations. " + strings.Replace(outcomesCaption(s), unaidedNote, "", 1),
 	}
 	return fill(f, s, func(c *summary.Cohort) [][]chart.Panel {
 		if len(c.Entrants) < 2 || !slices.ContainsFunc(c.Entrants, func(e *summary.Entrant) bool { return c.Mean(e, summary.Effort).Value > 0 }) {
 			return nil
 		}
 		var panels []chart.Panel
-		for _, m := range outcomes(s, c) {
+		for _, m := range []*summary.Metric{summary.SolveRate, c.Gap()} {
 			var dots []chart.Series
 			for _, e := range shown(c.Entrants) {
 				spent := c.Mean(e, summary.Effort)
@@ -83,7 +84,7 @@ func effort(s *summary.Summary) *chart.Figure {
 				dots = append(dots, series(e, chart.Dots, pt))
 			}
 			p := measured(m, dots)
-			p.X = chart.Axis{Label: "Effort an episode", Scale: chart.Asinh}
+			p.X = chart.Axis{Label: "Effort per episode", Scale: chart.Asinh}
 			panels = append(panels, p)
 		}
 		panels[0].Subtitle = sampleSize(c, c.Entrants)

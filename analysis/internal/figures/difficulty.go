@@ -1,6 +1,8 @@
 package figures
 
 import (
+	"slices"
+
 	"github.com/parlab/parlab/analysis/internal/chart"
 	"github.com/parlab/parlab/analysis/internal/summary"
 )
@@ -30,7 +32,15 @@ func parAxis(c *summary.Cohort) chart.Axis {
 func sliceRow(s *summary.Summary, c *summary.Cohort, cuts []summary.Slice, x chart.Axis) [][]chart.Panel {
 	var panels []chart.Panel
 	for _, m := range outcomes(s, c) {
-		panels = append(panels, slicePanel(c, c.Entrants, m, cuts, x))
+		entrants := c.Entrants
+		if m == summary.UnaidedRate { // for the others it would repeat the solve rate
+			entrants = slices.DeleteFunc(slices.Clone(entrants), func(e *summary.Entrant) bool { return !e.Aided() })
+		}
+		p := slicePanel(c, entrants, m, cuts, x)
+		if len(entrants) == 0 {
+			p.Empty = "no agent has aids"
+		}
+		panels = append(panels, p)
 	}
 	panels[0].Subtitle = sampleSize(c, c.Entrants) + pointSize(c, cuts)
 	return row(panels...)
@@ -42,7 +52,7 @@ func slicePanel(c *summary.Cohort, entrants []*summary.Entrant, m *summary.Metri
 	for _, e := range shown(entrants) {
 		line := series(e, chart.Line)
 		for _, cut := range cuts {
-			line.Points = append(line.Points, point(cut.Middle(), c.MeanIn(cut, e, m)))
+			line.Points = append(line.Points, point(c.Place(cut), c.MeanIn(cut, e, m)))
 		}
 		lines = append(lines, line)
 	}
@@ -62,5 +72,5 @@ func pointSize(c *summary.Cohort, cuts []summary.Slice) string {
 			}
 		}
 	}
-	return span(sizes, "puzzle", " a point")
+	return span(sizes, "puzzle", " per point")
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/parlab/parlab/analysis/internal/chart"
 	"github.com/parlab/parlab/analysis/internal/summary"
@@ -68,6 +69,9 @@ func fill(f *chart.Figure, s *summary.Summary, rows func(*summary.Cohort) [][]ch
 	if all > mostCohorts {
 		f.Caption += fmt.Sprintf(" Only the first %d of %d sets are drawn; summary.csv has all.", mostCohorts, all)
 	}
+	if slices.ContainsFunc(f.Panels, func(p chart.Panel) bool { return p.X.Scale == chart.Asinh || p.Y.Scale == chart.Asinh }) {
+		f.Caption += " Unevenly spaced ticks mark an axis that is linear near zero and logarithmic beyond."
+	}
 	if crowded {
 		f.Caption += fmt.Sprintf(" At most %d agents are drawn; summary.csv has all.", mostEntrants)
 	}
@@ -97,7 +101,7 @@ func outcomes(s *summary.Summary, c *summary.Cohort) []*summary.Metric {
 	return []*summary.Metric{summary.SolveRate, c.Gap()}
 }
 
-const outcomesNote = "Moves are means over solved episodes alone, so read them beside the solve rate. "
+const outcomesNote = "Moves are means over solved episodes alone, so read them beside the solve rate; where none was solved there is no point. "
 
 const unaidedNote = "Unaided means solved with no hint and no extra shelf. "
 
@@ -117,8 +121,10 @@ func measured(m *summary.Metric, all []chart.Series) chart.Panel {
 	p := chart.Panel{Series: all, Y: chart.Axis{Label: m.Label, Cover: []float64{0}}, Empty: "none solved"}
 	switch {
 	case m.Rate:
-		p.Y = chart.Axis{Label: m.Label + " (episodes)", Scale: chart.Percent, Cover: []float64{0, 1}}
+		p.Y = chart.Axis{Label: "Episodes " + strings.ToLower(m.Label), Scale: chart.Percent, Cover: []float64{0, 1}}
 		p.Empty = "no episodes"
+	case m == summary.Effort:
+		p.Y.Label, p.Y.Scale = "Effort per episode", chart.Asinh
 	case spansDecades(all):
 		p.Y.Scale = chart.Asinh
 	}
@@ -135,7 +141,8 @@ func spansDecades(all []chart.Series) bool {
 			}
 		}
 	}
-	return len(sizes) > 0 && slices.Max(sizes) > 15*max(slices.Min(sizes), 0.7)
+	slices.Sort(sizes)
+	return len(sizes) > 0 && sizes[len(sizes)-1] > 10*max(sizes[(len(sizes)-1)/2], 0.5)
 }
 
 // sampleSize words how many episodes each entrant played, as a subtitle's tail.
@@ -144,7 +151,7 @@ func sampleSize(c *summary.Cohort, entrants []*summary.Entrant) string {
 	for _, e := range entrants {
 		sizes = append(sizes, c.Mean(e, summary.SolveRate).Episodes)
 	}
-	return span(sizes, "episode", " an agent")
+	return span(sizes, "episode", " per agent")
 }
 
 // span returns "; 3 to 20 puzzles" and the tail, or nothing without counts.

@@ -26,8 +26,8 @@ func hintRow(c *summary.Cohort) [][]chart.Panel {
 	}
 	amounts := acrossMetrics(c, takers, chart.Dots, summary.Hints, summary.FreeHints, summary.PaidHints)
 	amounts.X = chart.Axis{Label: "Price", Names: []string{"all", "free", "paid"}}
-	amounts.Y = chart.Axis{Label: "Hints an episode", Cover: []float64{0}}
-	amounts.Subtitle = sampleSize(c, takers) + pointSize(c, c.ByPar) + " against par"
+	amounts.Y = chart.Axis{Label: "Hints per episode", Cover: []float64{0}}
+	amounts.Subtitle = sampleSize(c, takers) + pointSize(c, c.ByPar)
 
 	byPar := slicePanel(c, takers, summary.Hints, c.ByPar, parAxis(c))
 	byPar.Y = amounts.Y
@@ -40,7 +40,7 @@ func hintRow(c *summary.Cohort) [][]chart.Panel {
 		kinds = kinds[:last]
 	}
 	what := acrossMetrics(c, takers, chart.Dots, kinds...)
-	what.X = chart.Axis{Label: "Advice", Names: []string{"step on", "take back", "dead end", "no help"}[:len(kinds)]}
+	what.X = chart.Axis{Label: "Advice", Names: []string{"next move", "take back", "dead end", "no help"}[:len(kinds)]}
 	return row(amounts, byPar, when, what)
 }
 

@@ -11,7 +11,7 @@ func measures(s *summary.Summary) *chart.Figure {
 	f := &chart.Figure{
 		Name: "measures", Title: "Which measures predict the simulated players' results",
 		Caption: "Spearman's ρ between a measure and an agent's mean on each puzzle, with 95% intervals on Fisher's scale. " +
-			"Moves count solved episodes alone. A result that never varies has no ρ.",
+			"Moves count solved episodes alone. There is no ρ for a result that never varies, or from fewer than 10 puzzles.",
 	}
 	simulated := slices.ContainsFunc(s.Entrants, (*summary.Entrant).Simulated)
 	if !simulated {
@@ -27,7 +27,7 @@ func measures(s *summary.Summary) *chart.Figure {
 		for _, m := range metrics {
 			p := chart.Panel{
 				Y:    chart.Axis{Label: "ρ with " + m.Words(), Cover: []float64{-1, 1}},
-				Rows: c.Measures, Dodge: true, Empty: "never varies",
+				Rows: c.Measures, Dodge: true, Empty: "nothing to rank",
 			}
 			for _, e := range shown(judges) {
 				dots := series(e, chart.Dots)
@@ -43,7 +43,7 @@ func measures(s *summary.Summary) *chart.Figure {
 		if len(sizes) == 0 {
 			return nil
 		}
-		panels[0].Subtitle = span(sizes, "puzzle", " a point")
+		panels[0].Subtitle = span(sizes, "puzzle", " per point")
 		return row(panels...)
 	})
 }

@@ -14,6 +14,9 @@ func sweeps(s *summary.Summary) *chart.Figure {
 		for _, sweep := range c.Sweeps() {
 			var panels []chart.Panel
 			for _, m := range outcomes(s, c) {
+				if m == summary.UnaidedRate && !sweep.Lines[0][0].Entrant.Aided() {
+					m = summary.Effort // the rate would repeat the solve rate
+				}
 				panels = append(panels, sweepPanel(c, sweep, m))
 			}
 			panels[0].Title = ": " + summary.Shown(sweep.Name) + " by " + sweep.Parameter
@@ -48,7 +51,7 @@ func sweepPanel(c *summary.Cohort, sweep summary.Sweep, m *summary.Metric) chart
 		p.Rows = sweep.Values[:min(len(sweep.Values), mostEntrants)]
 		return p
 	}
-	p.X = chart.Axis{Label: sweep.Parameter, Whole: !slices.ContainsFunc(numbers, func(n float64) bool { return n != float64(int(n)) })}
+	p.X = chart.Axis{Label: sweep.Parameter, Ticks: slices.Sorted(slices.Values(numbers)), Whole: !slices.ContainsFunc(numbers, func(n float64) bool { return n != float64(int(n)) })}
 	if least := slices.Min(numbers); least > 0 && slices.Max(numbers) >= 10*least {
 		p.X.Scale = chart.Log
 	}

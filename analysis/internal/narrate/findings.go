@@ -161,11 +161,11 @@ func contrast(c *summary.Cohort, e, rival *summary.Entrant) string {
 	case !rate.Known():
 		return "was not compared puzzle by puzzle"
 	case evident(rate):
-		text = "solves " + say(size(rate), "% points "+bySign(rate, "more", "fewer"))
+		text = "solves " + say(size(rate), "% percentage points "+bySign(rate, "more", "fewer"))
 	case rate.Value == 0:
 		text = "solves as many"
 	default:
-		text = "differs in solves by " + say(rate, "% points") + ", which may be chance"
+		text = "shows no clear difference in solves"
 	}
 	both := " on the " + summary.Count(moves.Puzzles, "puzzle") + " that both solved"
 	switch {
@@ -174,7 +174,7 @@ func contrast(c *summary.Cohort, e, rival *summary.Entrant) string {
 	case evident(moves):
 		return text + ", and makes " + say(size(moves), " "+bySign(moves, "more", "fewer")+" moves") + both
 	}
-	return text + ", and has no clear difference in moves" + both
+	return text + ", with no clear difference in moves" + both
 }
 
 func sweepEnds(c *summary.Cohort) (sentences []string) {
@@ -258,12 +258,13 @@ func hintUse(c *summary.Cohort) []string {
 		return cmp.Compare(c.Mean(b, summary.Hints).Value, c.Mean(a, summary.Hints).Value)
 	})
 	most, least := takers[0], takers[len(takers)-1]
-	text := fmt.Sprintf("%s takes %s", most.Label(), say(c.Mean(most, summary.Hints), " hints an episode"))
+	text := fmt.Sprintf("%s takes %s", most.Label(), say(c.Mean(most, summary.Hints), " hints per episode"))
+	subject := "It"
 	if most != least {
+		subject = "The first"
 		text += fmt.Sprintf(", and %s %s", least.Label(), say(c.Mean(least, summary.Hints), ""))
 	}
-	return []string{text + ".", fmt.Sprintf("%s solves %s in all and %s unaided, and pays for %s of its hints.",
-		map[bool]string{true: "It", false: "The first"}[most == least],
+	return []string{text + ".", fmt.Sprintf("%s solves %s in all and %s unaided, and pays for %s of its hints.", subject,
 		summary.Percent(c.Mean(most, summary.SolveRate).Value), summary.Percent(c.Mean(most, summary.UnaidedRate).Value),
 		summary.Percent(c.Mean(most, summary.PaidHints).Value/c.Mean(most, summary.Hints).Value))}
 }

@@ -10,12 +10,19 @@ import (
 	"github.com/parlab/parlab/analysis/internal/summary"
 )
 
+// A table that would be wider than this goes on beneath.
+const terminalWidth = 100
+
 // Terminal returns the run's main results as a short table, with a column for each set.
 func Terminal(s *summary.Summary) string {
-	const setsAcross = 5
 	var text strings.Builder
-	for cohorts := range slices.Chunk(featured(s), setsAcross) {
-		text.WriteString(align(terminalRows(s, cohorts)) + "\n")
+	for cohorts := featured(s); len(cohorts) > 0; {
+		n := len(cohorts)
+		for n > 1 && width(align(terminalRows(s, cohorts[:n]))) > terminalWidth {
+			n--
+		}
+		text.WriteString(align(terminalRows(s, cohorts[:n])) + "\n")
+		cohorts = cohorts[n:]
 	}
 	if slices.ContainsFunc(featured(s), func(c *summary.Cohort) bool { return !c.Proved() }) {
 		text.WriteString("* from par's lower bound, since par is not proved\n")
@@ -26,9 +33,15 @@ func Terminal(s *summary.Summary) string {
 	return text.String()
 }
 
+// width returns that of the table's first line, which spans every column.
+func width(table string) int {
+	header, _, _ := strings.Cut(table, "\n")
+	return uniseg.StringWidth(header)
+}
+
 func terminalRows(s *summary.Summary, cohorts []*summary.Cohort) [][]string {
 	row := func(name string, cell func(*summary.Cohort) string) []string {
-		cells := []string{name}
+		cells := []string{summary.Shorten(name, 44)}
 		for _, c := range cohorts {
 			cells = append(cells, cell(c))
 		}
@@ -36,6 +49,9 @@ func terminalRows(s *summary.Summary, cohorts []*summary.Cohort) [][]string {
 	}
 	var results, hints [][]string
 	for _, e := range s.Entrants {
+		if !slices.ContainsFunc(cohorts, func(c *summary.Cohort) bool { return slices.Contains(c.Entrants, e) }) {
+			continue
+		}
 		results = append(results, row("  "+e.Label(), func(c *summary.Cohort) string { return solvedAndGap(c, e) }))
 		if slices.ContainsFunc(cohorts, func(c *summary.Cohort) bool { return c.Mean(e, summary.Hints).Value > 0 }) {
 			hints = append(hints, row("  "+e.Label(), func(c *summary.Cohort) string {
@@ -44,7 +60,7 @@ func terminalRows(s *summary.Summary, cohorts []*summary.Cohort) [][]string {
 		}
 	}
 	rows := [][]string{
-		row("", func(c *summary.Cohort) string { return c.Label() + " " }),
+		row("", func(c *summary.Cohort) string { return summary.Shorten(c.Label(), 24) + " " }),
 		row("puzzles", func(c *summary.Cohort) string { return summary.Number(float64(c.Puzzles), 0) + " " }),
 		row("mean par", func(c *summary.Cohort) string {
 			return summary.Number(c.Get(summary.Key{Metric: c.Yardstick(), Statistic: summary.Mean}).Value, 1) + star(c)
@@ -54,7 +70,7 @@ func terminalRows(s *summary.Summary, cohorts []*summary.Cohort) [][]string {
 		rows = append(append(rows, []string{"solved, and moves over par"}), results...)
 	}
 	if len(hints) > 0 {
-		rows = append(append(rows, []string{"solved unaided, and hints an episode"}), hints...)
+		rows = append(append(rows, []string{"solved unaided, and hints per episode"}), hints...)
 	}
 	return rows
 }

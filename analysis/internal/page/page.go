@@ -95,7 +95,10 @@ var parsed = sync.OnceValue(func() *template.Template {
 const figureBytes = 3_200_000
 
 // An image is a figure as data URLs. Either is empty if there was no room for it.
-type image struct{ Wide, Narrow template.URL }
+type image struct {
+Wide template.URL
+Narrow template.Srcset
+}
 
 // Write stores the page at path.
 func (p *Page) Write(path string) error {
@@ -114,20 +117,20 @@ func (p *Page) images() map[*chart.Figure]image {
 		figures = append(figures, s.Figures...)
 	}
 	room := figureBytes
-	embed := func(svg []byte) template.URL {
+	embed := func(svg []byte) string {
 		url := "data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg)
 		if len(url) > room {
 			return ""
 		}
 		room -= len(url)
-		return template.URL(url)
+		return url
 	}
 	images := map[*chart.Figure]image{}
 	for _, f := range figures {
-		images[f] = image{Wide: embed(f.SVG(chart.PageWidth))}
+		images[f] = image{Wide: template.URL(embed(f.SVG(chart.PageWidth)))}
 	}
 	for _, f := range figures {
-		images[f] = image{images[f].Wide, embed(f.SVG(chart.PhoneWidth))}
+		images[f] = image{images[f].Wide, template.Srcset(embed(f.SVG(chart.PhoneWidth)))}
 	}
 	return images
 }

@@ -77,6 +77,14 @@ func (c *Cohort) Judges() []*Entrant {
 	return c.Entrants
 }
 
+// Place returns where a slice stands on an axis: for par, at its puzzles' mean.
+func (c *Cohort) Place(s Slice) float64 {
+	if s.By == Level {
+		return s.Middle()
+	}
+	return c.Get(Key{Slice: s, Metric: LowerBound, Statistic: Mean}).Value
+}
+
 // HintTakers returns the entrants that took a hint here.
 func (c *Cohort) HintTakers() []*Entrant {
 	return slices.DeleteFunc(slices.Clone(c.Entrants), func(e *Entrant) bool { return !(c.Mean(e, Hints).Value > 0) })
@@ -109,16 +117,16 @@ func (s *spread) add(v int) {
 	}
 }
 
-// cut returns a slice for each value if there are at most that many, and else
+// cut returns a slice for each value if there are at most mostLevels, and else
 // that many slices or fewer, of equal width but for the last.
-func (s *spread) cut(by string, most int) (cuts []Slice) {
-	if len(s.seen) <= most {
+func (s *spread) cut(by string) (cuts []Slice) {
+	if len(s.seen) <= mostLevels {
 		for _, v := range slices.Sorted(maps.Keys(s.seen)) {
 			cuts = append(cuts, Slice{by, v, v})
 		}
 		return cuts
 	}
-	width := (s.high-s.low)/most + 1
+	width := (s.high-s.low)/mostLevels + 1
 	for i := range (s.high-s.low)/width + 1 {
 		from := s.low + i*width
 		cuts = append(cuts, Slice{by, from, from + min(width-1, s.high-from)})

@@ -93,7 +93,7 @@ func (s *Summary) newTally(c *Cohort) *tally {
 	}
 	t.whole = t.newStratum(Slice{}, metrics, columns)
 	for _, slice := range c.ByPar {
-		t.byPar = append(t.byPar, t.newStratum(slice, sliced, nil))
+		t.byPar = append(t.byPar, t.newStratum(slice, sliced, columns[:2]))
 	}
 	for _, slice := range c.ByLevel {
 		t.byLevel = append(t.byLevel, t.newStratum(slice, sliced, columns))

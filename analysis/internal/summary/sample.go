@@ -8,8 +8,9 @@ import (
 	"github.com/parlab/parlab/internal/stats"
 )
 
-// mostSampled is about how many of a cohort's puzzles its correlations rest on.
-const mostSampled = 5000
+// A correlation rests on at least fewestRanked puzzles, and on a random sample
+// of about mostSampled if there are more.
+const fewestRanked, mostSampled = 10, 5000
 
 // A sample keeps single puzzles' numbers, which ranks need.
 type sample struct {
@@ -46,7 +47,7 @@ func (s *sample) conclude(c *Cohort) {
 			if c.skips(m) || !varies(results) {
 				continue
 			}
-			if rho, n := stats.Spearman(values, results); !math.IsNaN(rho.Value) {
+			if rho, n := stats.Spearman(values, results); n >= fewestRanked && !math.IsNaN(rho.Value) {
 				c.add(Result{
 					Key:      Key{Agent: e, Metric: m.Name, Statistic: Spearman, Measure: name},
 					Estimate: rho, Interval: fisher, Puzzles: n, LeftOut: len(values) - n, Unsolved: c.Mean(e, SolveRate).Unsolved,

@@ -139,7 +139,11 @@ func (a average) formula(m *Metric, puzzles int) (_ stats.Estimate, method strin
 	case m.Rate && (a.above == 0 || a.above == a.below): // every resample would agree
 		return stats.Wilson(a.ratio()*float64(a.puzzles), float64(a.puzzles)), wilson
 	case !m.Percent && alone && puzzles == 1:
-		return stats.Student(a.above, a.squares, a.below), student
+		mean := stats.Student(a.above, a.squares, a.below)
+		if m != Excess && m != OverBound { // only these can be negative, with the extra shelf
+			mean.Low = max(mean.Low, 0)
+		}
+		return mean, student
 	}
 	return stats.Estimate{}, ""
 }

@@ -61,6 +61,11 @@ func (e *Entrant) Simulated() bool {
 	return e != nil && slices.ContainsFunc(e.Members, func(a store.Agent) bool { return a.Simulated })
 }
 
+// Aided reports whether the entrant's rules offer hints or the extra shelf.
+func (e *Entrant) Aided() bool {
+	return slices.ContainsFunc(e.Members, func(a store.Agent) bool { return a.Rules.Hints || a.Rules.Assist })
+}
+
 // Is reports whether the entrant is of that kind of agent.
 func (e *Entrant) Is(kind string) bool { return e.Members[0].Kind == kind }
 
@@ -71,7 +76,7 @@ type Slice struct {
 	From, To int
 }
 
-// Middle returns the slice's place on an axis.
+// Middle returns the centre of the slice's range.
 func (s Slice) Middle() float64 { return float64(s.From+s.To) / 2 }
 
 // A Statistic says what a result tells about its metric.

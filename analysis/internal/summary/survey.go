@@ -14,7 +14,8 @@ import (
 // A census counts a cohort's puzzles, before any episode is read.
 type census struct {
 	*Cohort
-	bounds, levels spread
+	levels spread
+	bounds map[int]int // how many puzzles have each lower bound
 	// counts has, by column, how many puzzles have each value. A proved par
 	// counts as par alone, and not as its own bounds.
 	counts           map[string]map[int]int
@@ -32,7 +33,7 @@ func (s *Summary) survey(ctx context.Context) error {
 		}
 		c := censuses[cohortKey{p.Set, p.Game}]
 		if c == nil {
-			c = &census{Cohort: s.newCohort(p), counts: map[string]map[int]int{Par: {}, LowerBound: {}, Length: {}}}
+			c = &census{Cohort: s.newCohort(p), bounds: map[int]int{}, counts: map[string]map[int]int{Par: {}, LowerBound: {}, Length: {}}}
 			censuses[cohortKey{c.Set.Name, c.Game}] = c
 		}
 		c.count(p)
@@ -67,7 +68,7 @@ func (c *census) count(p *store.Puzzle) {
 	if !p.LowerBound.Valid {
 		return
 	}
-	c.bounds.add(p.LowerBound.Value)
+	c.bounds[p.LowerBound.Value]++
 	c.solvable++
 	if band := c.Set.Advertised; p.Length.Valid && band.Has(p.LowerBound.Value) && band.Has(p.Length.Value) {
 		c.inBand++
@@ -83,9 +84,8 @@ func (c *census) count(p *store.Puzzle) {
 }
 
 func (c *census) conclude() {
-	const parSlices = 8
-	c.Bounds = env.Band{Low: c.bounds.low, High: c.bounds.high}
-	c.ByPar, c.ByLevel = c.bounds.cut(c.Yardstick(), parSlices), c.levels.cut(Level, mostLevels)
+	c.cutByPar()
+	c.ByLevel = c.levels.cut(Level)
 	for _, status := range slices.Sorted(maps.Keys(c.Statuses)) {
 		c.share(Key{Metric: "status_" + string(status)}, c.Statuses[status], c.Puzzles)
 	}
@@ -93,6 +93,27 @@ func (c *census) conclude() {
 		c.share(Key{Metric: InBand}, c.inBand, c.solvable)
 	}
 	c.distribute()
+}
+
+// cutByPar makes slices of one width, and widens those that would hold too few
+// puzzles to tell anything.
+func (c *census) cutByPar() {
+	values := slices.Sorted(maps.Keys(c.bounds))
+	if len(values) == 0 {
+		return
+	}
+	c.Bounds = env.Band{Low: values[0], High: values[len(values)-1]}
+	const mostSlices, enough = 8, 12
+	width, fewest := (c.Bounds.High-c.Bounds.Low)/mostSlices+1, min(enough, c.solvable/4)
+	held, left := 0, c.solvable
+	for _, v := range values {
+		last := len(c.ByPar) - 1
+		if last < 0 || v >= c.ByPar[last].From+width && min(held, left) >= fewest {
+			c.ByPar, last, held = append(c.ByPar, Slice{By: c.Yardstick(), From: v}), last+1, 0
+		}
+		c.ByPar[last].To = v
+		held, left = held+c.bounds[v], left-c.bounds[v]
+	}
 }
 
 // distribute gives the share of puzzles at each par, and at each bound of the unproved.
@@ -103,7 +124,7 @@ func (c *census) distribute() {
 			all.add(v)
 		}
 	}
-	const mostBars = 44
+	const mostBars = 36
 	width := (all.high-all.low)/mostBars + 1
 	if width > 1 {
 		width += width % 2 // a tiles route has par's parity, so odd widths would draw a comb

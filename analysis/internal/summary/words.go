@@ -16,17 +16,21 @@ import (
 // Shown returns a name that a user chose, without control characters and with
 // the middle of a very long one cut out.
 func Shown(name string) string {
-	const half = 40
-	runes := []rune(strings.Map(func(r rune) rune {
+	return Shorten(strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
 			return unicode.ReplacementChar
 		}
 		return r
-	}, name))
-	if len(runes) <= 2*half {
-		return string(runes)
+	}, name), 80)
+}
+
+// Shorten cuts the middle out of text that has more than that many characters.
+func Shorten(text string, most int) string {
+	runes := []rune(text)
+	if len(runes) <= most {
+		return text
 	}
-	return string(runes[:half]) + "…" + string(runes[len(runes)-half:])
+	return string(runes[:(most-1)/2]) + "…" + string(runes[len(runes)-most/2:])
 }
 
 // Label returns the entrant's name as people are to see it.
