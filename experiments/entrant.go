@@ -7,6 +7,7 @@ import (
 
 	"github.com/parlab/parlab/agents"
 	"github.com/parlab/parlab/analysis/store"
+	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/specfile"
 )
@@ -94,18 +95,33 @@ func (s *Study) enter(table specfile.Table, e *entrant, sets []*set) error {
 	e.plan.Rules.Tables = s.settings.Tables
 	e.Rules = e.plan.Rules
 	s.entrants = append(s.entrants, e)
-	checked := map[string]bool{}
+	checked := map[*env.Game]bool{}
 	for _, set := range sets {
-		for _, game := range set.games {
-			if checked[game.Name] {
-				continue
-			}
-			checked[game.Name] = true
-			if err := e.plan.Check(game); err != nil {
-				return table.Errorf("sets", "%s cannot play the set %s: %w", bad.Quote(e.Name), bad.Quote(set.Name), err)
-			}
+		if err := e.check(set, checked); err != nil {
+			return table.Errorf("sets", "%s cannot play the set %s: %w", bad.Quote(e.Name), bad.Quote(set.Name), err)
 		}
 		set.entrants, set.ends = append(set.entrants, e), append(set.ends, set.episodes()+int64(e.Repeats))
+	}
+	return nil
+}
+
+// check finds before any work what would stop the agent from playing the set.
+func (e *entrant) check(set *set, checked map[*env.Game]bool) error {
+	for _, game := range set.games {
+		if !checked[game] {
+			if err := e.plan.Check(game); err != nil {
+				return err
+			}
+			checked[game] = true
+		}
+	}
+	if e.plan.Fits == nil {
+		return nil
+	}
+	for game, state := range set.shapes() {
+		if err := e.plan.Fits(game, state); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"iter"
 	"math"
 	"os"
-	"time"
 
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/experiments/internal/cputime"
@@ -25,10 +24,10 @@ type Estimate struct {
 	Sampled int
 }
 
-// A set is sampled until its part of sampleTime is spent, within these bounds.
+// A set is sampled until its part of sampleSeconds is spent, within these bounds.
 const (
-	sampleTime    = 8 * time.Second
-	fewestSampled = 2
+	sampleSeconds = 8.0
+	fewestSampled = 3
 	mostSampled   = 2000
 	// sampledRepeats is the most that one agent plays of one puzzle.
 	sampledRepeats = 4
@@ -77,9 +76,9 @@ type sample struct {
 }
 
 func (s *sample) take(ctx context.Context, tables *store.Writer) error {
-	budget, began := sampleTime/time.Duration(len(s.sets)), time.Now()
+	deadline := cputime.Seconds() + sampleSeconds/float64(len(s.sets))
 	for index := range spread(s.set.Count) {
-		if s.puzzles == mostSampled || s.puzzles >= fewestSampled && time.Since(began) > budget {
+		if s.puzzles == mostSampled || s.puzzles >= fewestSampled && cputime.Seconds() > deadline {
 			break
 		}
 		if err := s.puzzle(ctx, index, tables); err != nil {

@@ -19,23 +19,15 @@ func (s *Study) prepare(ctx context.Context, workers int) error {
 		size int
 	}
 	var seen []shape
-	add := func(game *env.Game, state env.State) {
-		key := shape{game: game}
-		if game.Size != nil {
-			key.size = game.Size(state)
-		}
-		if game.Prepare != nil && !slices.Contains(seen, key) {
-			seen = append(seen, key)
-			group.Go(func() error { return game.Prepare(ctx, state, s.settings.Tables) })
-		}
-	}
 	for _, set := range s.sets {
-		if set.preset != nil {
-			add(set.preset.Game(), set.preset.Goal)
-		}
-		for _, entry := range set.entries {
-			if entry.Err == nil {
-				add(entry.Game, entry.State)
+		for game, state := range set.shapes() {
+			key := shape{game: game}
+			if game.Size != nil {
+				key.size = game.Size(state)
+			}
+			if game.Prepare != nil && !slices.Contains(seen, key) {
+				seen = append(seen, key)
+				group.Go(func() error { return game.Prepare(ctx, state, s.settings.Tables) })
 			}
 		}
 	}

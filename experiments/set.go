@@ -3,6 +3,7 @@ package experiments
 import (
 	"cmp"
 	"context"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -135,6 +136,20 @@ func (s *set) readPreset() (err error) {
 	}
 	s.Count, s.games = cmp.Or(s.Count, defaultCount), []*env.Game{s.preset.Game()}
 	return nil
+}
+
+// shapes yields positions of every size that the set has, without dealing any.
+func (s *set) shapes() iter.Seq2[*env.Game, env.State] {
+	return func(yield func(*env.Game, env.State) bool) {
+		if s.preset != nil {
+			yield(s.preset.Game(), s.preset.Goal)
+		}
+		for _, entry := range s.entries {
+			if entry.Err == nil && !yield(entry.Game, entry.State) {
+				return
+			}
+		}
+	}
 }
 
 // episodes returns how many are played on each puzzle.
