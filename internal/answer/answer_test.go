@@ -203,23 +203,29 @@ func FuzzWriters(f *testing.F) {
 	})
 }
 
-// BenchmarkSolveFile is all of "parlab solve" on daily rooms with one worker, for
-// each room: reading, search and output. "solved" rooms need no search, so they
-// show the cost of the rest. Run it with -cpu 1.
+// BenchmarkSolveFile is all of "parlab solve" with one worker, for each daily
+// room: reading, search and output. Rooms that are solved already need no search,
+// so they show the cost of the rest. Run it with -cpu 1.
 func BenchmarkSolveFile(b *testing.B) {
+	const rooms = 10_000
+	generated := func(format string) []string {
+		return slices.Collect(strings.Lines(string(generate(b, "tidy-daily", rooms, 0, format))))
+	}
+	table := generated("csv")
 	var daily []string
-	for _, r := range solve(b, Solving{}, bytes.NewReader(generate(b, "tidy-daily", 10_000, 0, "csv"))) {
-		daily = append(daily, r.Puzzle+"\n")
+	for _, row := range table[1:] {
+		daily = append(daily, strings.Split(row, ",")[2]+"\n")
 	}
 	for _, bc := range []struct {
 		name, header, format string
 		lines                []string
 	}{
-		{"jsonl", "", "jsonl", daily},
-		{"csv", "", "csv", daily},
-		{"table", "", "table", daily},
-		{"from-csv", "puzzle,id\n", "jsonl", daily},
-		{"solved", "", "jsonl", []string{"AAAA/BBBB/CCCC/DDDD/EEEE/FFFF/GGGG/-/-\n"}},
+		{"lines-to-jsonl", "", "jsonl", daily},
+		{"lines-to-csv", "", "csv", daily},
+		{"lines-to-table", "", "table", daily},
+		{"records-in-csv", table[0], "csv", table[1:]},
+		{"records-in-jsonl", "", "jsonl", generated("jsonl")},
+		{"solved-already", "", "jsonl", []string{"AAAA/BBBB/CCCC/DDDD/EEEE/FFFF/GGGG/-/-\n"}},
 	} {
 		b.Run(bc.name, func(b *testing.B) {
 			file := bytes.NewBufferString(bc.header)

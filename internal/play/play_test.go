@@ -119,7 +119,7 @@ func TestScript(t *testing.T) {
 
 // FuzzScript holds that whatever is typed, the recording replays to the last reply.
 func FuzzScript(f *testing.F) {
-	for _, seed := range []string{"L\ntap 5\nhint\nundo\nUUUU\nleft", "next\n1>3\nshelf\n9>99\nhint\nrestart", "\xff\n#\nnone\n0 -> 1"} {
+	for _, seed := range []string{"L\ntap 5\nhint\nundo\nUUUU\nleft", "next\n1>3\nshelf\n9>99\nhint\nrestart", "U10\n\xff\n#\nnone\n0 -> 1"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, actions string) {

@@ -143,8 +143,11 @@ func readAction(g *env.Game, s env.State, text string) (env.Action, error) {
 	if len(route) == 1 {
 		return route[0].Move, nil
 	}
-	if len(route) > 1 && g.Tap != nil && !slices.ContainsFunc(route, func(m env.WrittenMove) bool { return m != route[0] }) && route[0].Move >= 0 {
-		return g.Tap(route[0].Move, len(route)), nil
+	if len(route) == 0 || g.Tap == nil || slices.ContainsFunc(route, func(m env.WrittenMove) bool { return m != route[0] }) {
+		return env.NoMove, err
 	}
-	return env.NoMove, err
+	if tap := g.Tap(route[0].Move, len(route)); route[0].Move >= 0 && s.Clone().Apply(tap) > 0 {
+		return tap, nil
+	}
+	return env.NoMove, nil
 }

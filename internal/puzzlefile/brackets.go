@@ -65,7 +65,7 @@ func parseBrackets(text string) (values []value, err error) {
 
 // skip passes over spaces, comments and any of the separators.
 func (p *bracketParser) skip(separators string) {
-	for p.rest != "" {
+	for p.rest != "" && p.rest[0] != '"' && p.rest[0] != ':' { // those two are most of JSON
 		rest := strings.TrimLeftFunc(p.rest, textfile.IsSpace)
 		p.line += strings.Count(p.rest[:len(p.rest)-len(rest)], "\n")
 		switch p.rest = rest; {
@@ -116,7 +116,9 @@ func (p *bracketParser) items(depth int) (kind valueKind, items []value, err err
 		return list, nil, bad.Errorf("brackets are nested over %d deep; a puzzle needs two", maxNesting)
 	}
 	closer := closers[strings.IndexByte(openers, p.rest[0])]
-	kind, p.rest = list, p.rest[1:]
+	if kind, p.rest = list, p.rest[1:]; depth == 0 {
+		items = make([]value, 0, min(strings.Count(p.rest, ",")+1, 16)) // a line's record, without growing
+	}
 	for p.skip(""); p.rest == "" || p.rest[0] != closer; {
 		item, err := p.value(depth + 1)
 		if p.skip(""); err == nil && closer == '}' && item.kind == word && strings.HasPrefix(p.rest, ":") {

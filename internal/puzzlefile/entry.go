@@ -143,6 +143,9 @@ func (e *Entry) Prove(ctx context.Context, search env.Search) (p env.Puzzle, err
 			return p, err
 		}
 	}
+	if e.Route == "" || p.HasRoute() && e.Route == e.Game.FormatRoute(e.View().Route(p.Route)) {
+		return p, nil
+	}
 	if given, ok := e.givenRoute(); ok && (!p.HasRoute() || len(given) <= len(p.Route)) {
 		p.Route, p.Status = given, env.Bounded
 		if len(given) == p.LowerBound {

@@ -30,7 +30,7 @@ func (r *reader) record(line int, fields []value, puzzle int) Entry {
 		if err != nil {
 			fault = bad.Errorf("%s: %w", field.folded, err)
 		} else if !taken {
-			e.Extra = append(e.Extra, Field{field.key, field.text})
+			e.Extra = append(slices.Grow(e.Extra, len(fields)-i), Field{field.key, field.text})
 		}
 	}
 	if stars := e.Stars; fault == nil && stars != (env.StarTimes{}) && (stars.Three <= 0 || stars.Three > stars.Two) {

@@ -68,10 +68,12 @@ func readRoute(g *env.Game, s env.State, text string, convention int) ([]env.Wri
 	return moves, nil
 }
 
-// givenRoute returns the file's own route, if there is one and it solves the puzzle.
+// givenRoute returns the file's own route, if it solves the puzzle.
 func (e *Entry) givenRoute() ([]env.Action, bool) {
-	if e.Route == "" {
-		return nil, false
+	if route, err := e.Game.ParseRoute(e.Route); err == nil { // our own spelling, read much faster
+		route = e.View().Route(route)
+		end, _, err := e.Game.Replay(e.State, route)
+		return route, err == nil && end.Solved()
 	}
 	r, err := e.Replay(e.Route, 0)
 	return r.Made, err == nil && r.Solves()

@@ -37,20 +37,28 @@ func isFormula(text string) bool {
 
 // Trim removes white space from both ends, with the invisible kinds that come
 // along when text is copied from a page.
-func Trim(text string) string { return strings.TrimFunc(text, IsSpace) }
+func Trim(text string) string {
+	if text == "" || isInk(text[0]) && isInk(text[len(text)-1]) { // most cells, without decoding
+		return text
+	}
+	return strings.TrimFunc(text, IsSpace)
+}
+
+func isInk(c byte) bool { return ' ' < c && c <= '~' }
 
 // IsSpace reports whether Trim would remove r.
 func IsSpace(r rune) bool {
 	return unicode.IsSpace(r) || r == '\u200B' || r == '\u200E' || r == '\u200F' || r == '\uFEFF'
 }
 
-var colour = regexp.MustCompile(`^#[[:xdigit:]]{6}\b`)
+// hashedValue matches a colour, which may be a name, and a spreadsheet's error.
+var hashedValue = regexp.MustCompile(`^#([[:xdigit:]]{6}\b|N/A\b|[\p{Lu}/0]+[!?])`)
 
 // IsComment reports whether text begins a comment, or the fence round a block of
-// code. A colour such as #ff8800 is none, since it may be a name.
+// code. Values such as #ff8800 and #DIV/0! are none.
 func IsComment(text string) bool {
 	if strings.HasPrefix(text, "#") {
-		return !colour.MatchString(text)
+		return !hashedValue.MatchString(text)
 	}
 	return strings.HasPrefix(text, "```") || strings.HasPrefix(text, "//")
 }

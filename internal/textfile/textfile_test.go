@@ -103,6 +103,13 @@ func TestOrdinaryTablesReadAlike(t *testing.T) {
 	}
 }
 
+func TestASpreadsheetsErrorIsNoComment(t *testing.T) {
+	got, err := tableOf(t, "level,my_target\n#DIV/0!,1\n#N/A\n#12,3\n#note,4")
+	if want := []string{"#DIV/0!", "1", "#N/A", "", "#12", "3"}; !slices.Equal(got, want) || err != nil {
+		t.Errorf("got %q, %v; want %q", got, err, want)
+	}
+}
+
 func TestTableFaultsNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"a,b\n1,2\n":                           "has no column named level",
