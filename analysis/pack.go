@@ -53,6 +53,8 @@ type PackLevel struct {
 	Level  int    `json:"level"`
 	Date   string `json:"date,omitempty"`
 	Puzzle string `json:"puzzle"`
+	// Capacity is what a container holds, unless that is the game's usual.
+	Capacity int `json:"capacity,omitempty"`
 	// Par is nil unless it is proved.
 	Par   *int          `json:"par"`
 	Route string        `json:"route"`

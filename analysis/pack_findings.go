@@ -65,7 +65,8 @@ func (p *Pack) fitFindings() []string {
 	}
 	low, high := slices.Min(fit.Observed), slices.Max(fit.Observed)
 	if slices.ContainsFunc(p.Levels, func(l PackLevel) bool { return l.Target < low || l.Target > high }) {
-		findings = append(findings, fmt.Sprintf("The observed results run from %s to %s; estimates beyond them are extrapolated.", packNumber(low), packNumber(high)))
+		findings = append(findings, fmt.Sprintf("The observed results run from %s to %s; estimates beyond them are extrapolated.",
+			packNumber(low), packNumber(high)))
 	}
 	return findings
 }
@@ -76,7 +77,9 @@ func (p *Pack) originFindings() []string {
 		counts[l.Origin]++
 	}
 	var parts []string
-	for _, origin := range [][2]string{{"pinned", "pinned"}, {"file", "from your file"}, {"dealt", "newly dealt"}, {"changed", "found by changing a deal"}} {
+	for _, origin := range [][2]string{
+		{"pinned", "pinned"}, {"file", "from your file"}, {"dealt", "newly dealt"}, {"changed", "found by changing a deal"},
+	} {
 		if n := counts[origin[0]]; n > 0 {
 			parts = append(parts, fmt.Sprint(n, " ", origin[1]))
 		}

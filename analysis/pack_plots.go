@@ -155,12 +155,16 @@ func (p *Pack) fitFigure() *chart.Figure {
 	heldOut := func(title string, miss float64, predicted []float64) chart.Panel {
 		return chart.Panel{
 			Title: title, Subtitle: "mean error " + packNumber(miss), X: chart.Axis{Label: "predicted when held out", Cover: ends}, Y: observed,
-			Series: []chart.Series{pairs("no error", chart.Grey, chart.Guide, ends, ends), pairs("observed level", p.tunedStyle(), chart.Dots, predicted, fit.Observed)},
+			Series: []chart.Series{
+				pairs("no error", chart.Grey, chart.Guide, ends, ends),
+				pairs("observed level", p.tunedStyle(), chart.Dots, predicted, fit.Observed),
+			},
 		}
 	}
 	return &chart.Figure{
 		Name: "fit", Title: "Simulated against observed results", Columns: 3,
-		Caption: fmt.Sprintf("%d observed levels. Each held-out prediction comes from an agent and a map that were chosen without that level.", len(fit.Observed)),
+		Caption: fmt.Sprintf("%d observed levels. Each held-out prediction comes from an agent and a map that were chosen without that level.",
+			len(fit.Observed)),
 		Panels: []chart.Panel{
 			{
 				Title: "The map", Subtitle: p.Agent, X: chart.Axis{Label: "simulated " + p.Metric}, Y: observed,

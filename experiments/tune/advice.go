@@ -26,7 +26,7 @@ func (t *tuner) advise(ctx context.Context, levels []analysis.PackLevel) ([]stri
 		}
 	}
 	if len(values) == 0 {
-		return []string{fmt.Sprintf("The agent solves no candidate, so none has a value of %s. Use a stronger agent or easier puzzles.", t.metric.name)}, nil
+		return []string{fmt.Sprintf("The agent solves too few candidates to measure %s. Use a stronger agent.", t.metric.name)}, nil
 	}
 	low, high := slices.Min(values), slices.Max(values)
 	var pinned, tooHard, tooEasy, inside []int
@@ -51,7 +51,8 @@ func (t *tuner) advise(ctx context.Context, levels []analysis.PackLevel) ([]stri
 	}
 	say(tooHard, "the target is harder than any candidate", t.remedies(t.extend("harder", "weaker")...)...)
 	say(tooEasy, "the target is easier than any candidate", t.remedies(t.extend("easier", "stronger")...)...)
-	say(inside, "the target is in that range, but no free candidate was found near it", t.remedies(t.moreCandidates(), "ask for fewer levels", "widen tolerance")...)
+	say(inside, "the target is in that range, but no free candidate was found near it",
+		t.remedies(t.moreCandidates(), "ask for fewer levels", "widen tolerance")...)
 	say(pinned, "the pinned puzzle misses its target", "move the pin", "change the curve there")
 	return advice, nil
 }
@@ -59,7 +60,7 @@ func (t *tuner) advise(ctx context.Context, levels []analysis.PackLevel) ([]stri
 // extend returns the remedies for a target out of range.
 func (t *tuner) extend(levels, agent string) []string {
 	remedies := []string{"move the curve into that range", "add " + levels + " presets or levels"}
-	if t.metric.of != nil && t.spec.Observed == "" {
+	if t.metric.of != nil && t.spec.keys.Observed == "" {
 		remedies = append(remedies, "tune for a "+agent+" agent")
 	}
 	if t.spec.Effort < 1 && len(t.spec.presets) > 0 {
@@ -80,7 +81,7 @@ func (t *tuner) remedies(remedies ...string) []string {
 	if t.spec.par != (env.Band{}) {
 		remedies = append(remedies, "widen the par band")
 	}
-	if t.spec.NeverShrink {
+	if t.spec.keys.NeverShrink {
 		remedies = append(remedies, "drop never_shrink")
 	}
 	return remedies

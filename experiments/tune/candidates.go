@@ -71,7 +71,7 @@ func (t *tuner) admit(p env.Puzzle, origin string) *candidate {
 	t.taken.Add(t.game, p.Start)
 	t.tried++
 	c := &candidate{Puzzle: p, origin: origin}
-	if t.spec.NeverShrink {
+	if t.spec.keys.NeverShrink {
 		c.size = t.game.Size(p.Start)
 	}
 	return c
@@ -124,7 +124,7 @@ func (t *tuner) admitPins(ctx context.Context) (pinned []*candidate, err error) 
 	var entries []*puzzlefile.Entry
 	for i, p := range t.spec.pins {
 		if err := t.spec.sameGame(p.entry.Game, "the pinned puzzle"); err != nil {
-			return nil, t.spec.Pins[i].At("", err)
+			return nil, t.spec.keys.Pins[i].At("", err)
 		}
 		entries = append(entries, p.entry)
 	}
@@ -134,10 +134,10 @@ func (t *tuner) admitPins(ctx context.Context) (pinned []*candidate, err error) 
 	}
 	for i, p := range puzzles {
 		if flaw := t.flaw(p); flaw != "" {
-			return nil, t.spec.Pins[i].Errorf("", "%s cannot be pinned: %s; pin another", bad.Quote(p.Start.String()), flaw)
+			return nil, t.spec.keys.Pins[i].Errorf("", "%s cannot be pinned: %s; pin another", bad.Quote(p.Start.String()), flaw)
 		}
 		pinned = append(pinned, t.admit(p, originPinned))
-		if t.spec.Pins[i].Has("id") {
+		if t.spec.keys.Pins[i].Has("id") {
 			pinned[i].own = entries[i]
 		}
 	}
@@ -172,19 +172,19 @@ func (t *tuner) admitOwn(ctx context.Context, pinned []*candidate) error {
 
 // layOut puts the pinned candidates in their rows, and makes a slot of every other row.
 func (t *tuner) layOut(levels int, pinned []*candidate) error {
-	pool := t.spec.Pool
+	pool := t.spec.keys.Pool
 	t.rows = make([]*candidate, levels*pool)
 	for _, target := range t.spec.curve(levels) {
 		t.targets = append(t.targets, slices.Repeat([]float64{target}, pool)...)
 	}
 	for i, p := range t.spec.pins {
 		if p.level > levels {
-			return t.spec.Pins[i].Errorf("level", "the pack has no level %d; pin one from 1 to %d", p.level, levels)
+			return t.spec.keys.Pins[i].Errorf("level", "the pack has no level %d; pin one from 1 to %d", p.level, levels)
 		}
 		rows := t.rows[(p.level-1)*pool:][:pool]
 		free := slices.Index(rows, nil)
 		if free < 0 {
-			return t.spec.Pins[i].Errorf("level", "level %d is full already; remove a pin", p.level)
+			return t.spec.keys.Pins[i].Errorf("level", "level %d is full already; remove a pin", p.level)
 		}
 		rows[free] = pinned[i]
 	}
@@ -254,7 +254,8 @@ func (t *tuner) checkSupply(ctx context.Context) error {
 			len(t.rows), len(t.rows)-len(t.slots)+len(t.field), omissions(t.leftOut), remedy)
 	}
 	if newLadder(t.slots, t.field).firstCuts() == nil {
-		return t.spec.table.Errorf("never_shrink", "too few candidates have the sizes that fit between the pinned levels; add presets of those sizes, or move the pins")
+		return t.spec.table.Errorf("never_shrink",
+			"too few candidates have the sizes that fit between the pinned levels; add presets of those sizes, or move the pins")
 	}
 	return ctx.Err()
 }

@@ -19,25 +19,25 @@ func (s *Spec) readCurve() error {
 	}
 	read := map[string]func() error{"curve": s.readPoints, "shape": s.readShape, "curve_file": s.readCurveFile}[given[0]]
 	if err := cmp.Or(
-		s.needs("a shape", s.Shape != "", "from", "to"),
-		s.needs(`shape = "sawtooth"`, s.Shape == "sawtooth", "ease_every", "ease"),
-		s.needs("a curve_file", s.CurveFile != "", "curve_column"),
+		s.needs("a shape", s.keys.Shape != "", "from", "to"),
+		s.needs(`shape = "sawtooth"`, s.keys.Shape == "sawtooth", "ease_every", "ease"),
+		s.needs("a curve_file", s.keys.CurveFile != "", "curve_column"),
 		read(),
 	); err != nil {
 		return err
 	}
-	if s.Repeat > 0 {
-		s.curve = repeated(s.curve, s.Repeat)
+	if s.keys.Repeat > 0 {
+		s.curve = repeated(s.curve, s.keys.Repeat)
 	}
 	return nil
 }
 
 func (s *Spec) readPoints() error {
-	if len(s.Curve) == 0 || slices.ContainsFunc(s.Curve, func(pair []float64) bool { return len(pair) != 2 }) {
+	if len(s.keys.Curve) == 0 || slices.ContainsFunc(s.keys.Curve, func(pair []float64) bool { return len(pair) != 2 }) {
 		return s.table.Errorf("curve", "each point of a curve is a level and its target; write it as [[1, 0.95], [50, 0.35]]")
 	}
 	var points []point
-	for i, pair := range s.Curve {
+	for i, pair := range s.keys.Curve {
 		if err := checkPoint(pair[0], pair[1], s.metric); err != nil {
 			return s.table.At("curve", err)
 		}
@@ -51,30 +51,31 @@ func (s *Spec) readPoints() error {
 }
 
 func (s *Spec) readShape() error {
-	if !slices.Contains(shapeNames, s.Shape) {
-		return s.table.At("shape", bad.Unknown("shape", s.Shape, shapeNames))
+	if !slices.Contains(shapeNames, s.keys.Shape) {
+		return s.table.At("shape", bad.Unknown("shape", s.keys.Shape, shapeNames))
 	}
 	if !s.table.Has("from") || !s.table.Has("to") {
 		return s.table.Errorf("shape", "a shape needs its two ends; add lines such as from = 0.95 and to = 0.35")
 	}
-	s.curve = shape{s.Shape, s.From, s.To, s.EaseEvery, s.Ease}.curve
-	return cmp.Or(s.table.At("from", s.metric.check(s.From)), s.table.At("to", s.metric.check(s.To)))
+	s.curve = shape{s.keys.Shape, s.keys.From, s.keys.To, s.keys.EaseEvery, s.keys.Ease}.curve
+	return cmp.Or(s.table.At("from", s.metric.check(s.keys.From)), s.table.At("to", s.metric.check(s.keys.To)))
 }
 
 func (s *Spec) readCurveFile() error {
-	names := []string{"target", s.Metric}
-	if s.CurveColumn != "" {
-		names = []string{textfile.Fold(s.CurveColumn)}
+	names := []string{"target", s.keys.Metric}
+	if s.keys.CurveColumn != "" {
+		names = []string{textfile.Fold(s.keys.CurveColumn)}
 	}
-	path := s.input(s.CurveFile)
+	path := s.input(s.keys.CurveFile)
 	points, numbered, err := readCurveTable(path, names, s.metric)
-	switch needed := cmp.Or(s.Repeat, s.Levels); {
+	switch needed := cmp.Or(s.keys.Repeat, s.keys.Levels); {
 	case err != nil:
 		return s.table.At("curve_file", err)
 	case len(points) == 0 || points[0].x != 1:
 		return s.table.Errorf("curve_file", "%s has no target for level 1; a pack's levels start there, so give it one", path)
 	case !numbered && len(points) < needed:
-		return s.table.Errorf("curve_file", "%s has %s for %d levels; give each level one, or add a column named level", path, count(len(points), "target"), needed)
+		return s.table.Errorf("curve_file", "%s has %s for %d levels; give each level one, or add a column named level",
+			path, count(len(points), "target"), needed)
 	}
 	s.curve, s.length = joined(points), int(points[len(points)-1].x)
 	return nil

@@ -36,13 +36,13 @@ var (
 )
 
 func (s *Spec) readObserved() (err error) {
-	if s.Observed == "" {
+	if s.keys.Observed == "" {
 		return nil
 	}
 	if s.metric.of == nil {
 		return s.table.Errorf("observed", "par is proved, not observed; use another metric, or leave observed out")
 	}
-	s.observed, err = s.readResults(s.input(s.Observed))
+	s.observed, err = s.readResults(s.input(s.keys.Observed))
 	return s.table.At("observed", err)
 }
 

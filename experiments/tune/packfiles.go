@@ -39,6 +39,9 @@ func newSheet(levels []analysis.PackLevel) sheet {
 			s.set(index, row, "two_stars", l.Stars.Two)
 			s.set(index, row, "three_stars", l.Stars.Three)
 		}
+		if l.Capacity > 0 {
+			s.set(index, row, "capacity", float64(l.Capacity))
+		}
 		if l.Date != "" {
 			s.set(index, row, "date", l.Date)
 		}

@@ -69,3 +69,17 @@ func read(t *testing.T, path string) []byte {
 	}
 	return data
 }
+
+func TestAPackIsReadAsItIsWhateverTheDesignersNotation(t *testing.T) {
+	const keys = "file = 'f.csv'\ntop_first = true\nmetric = 'par'\ncurve = [[1, 3]]\neffort = 0.01\n"
+	first := tuned(t, keys, "f.csv", "puzzle,capacity\nBBA/AAB/-,3\n")
+	path := filepath.Join(t.TempDir(), packCSV)
+	if err := newSheet(first.Levels).writeCSV(path); err != nil {
+		t.Fatal(err)
+	}
+	for _, pack := range []*analysis.Pack{first, tuned(t, keys, "f.csv", string(read(t, path)))} {
+		if l := pack.Levels[0]; l.Puzzle != "ABB/BAA/-" || l.Capacity != 3 {
+			t.Errorf("the level is %s with a capacity of %d", l.Puzzle, l.Capacity)
+		}
+	}
+}

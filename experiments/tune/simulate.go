@@ -94,7 +94,9 @@ func (s *simulator) play(ctx context.Context, plan *agents.Plan, stream string, 
 }
 
 // playEach plays each puzzle so many times, into a copy of the blank tally.
-func (s *simulator) playEach(ctx context.Context, plan *agents.Plan, stream, label string, puzzles []env.Puzzle, blank tally, episodes int) ([]tally, error) {
+func (s *simulator) playEach(
+	ctx context.Context, plan *agents.Plan, stream, label string, puzzles []env.Puzzle, blank tally, episodes int,
+) ([]tally, error) {
 	bar := progress.Start(ctx, label, int64(len(puzzles)))
 	defer bar.Done()
 	tallies, trials := slices.Repeat([]tally{blank}, len(puzzles)), make([]trial, len(puzzles))

@@ -35,8 +35,25 @@ func (s *Spec) input(name string) string {
 	return s.file.Path(name)
 }
 
+// frame says how the designer writes puzzles.
 func (s *Spec) frame() puzzlefile.Options {
-	return puzzlefile.Options{Game: s.Game, Frame: env.Frame{Goal: s.Goal, TopFirst: s.TopFirst, Capacity: s.Capacity, Zero: s.Zero}}
+	k := &s.keys
+	return puzzlefile.Options{Game: k.Game, Frame: env.Frame{Goal: k.Goal, TopFirst: k.TopFirst, Capacity: k.Capacity, Zero: k.Zero}}
+}
+
+// frameOf says how to read a file of levels. An earlier pack, known by its
+// columns, is in the game's own notation whatever the designer's is.
+func (s *Spec) frameOf(path string) puzzlefile.Options {
+	for first := range puzzlefile.ReadFile(path, puzzlefile.Options{}) {
+		has := func(name string) bool {
+			return slices.ContainsFunc(first.Extra, func(f puzzlefile.Field) bool { return f.Name == name })
+		}
+		if has("estimate") && has("reached") {
+			return puzzlefile.Options{Game: s.keys.Game}
+		}
+		break
+	}
+	return s.frame()
 }
 
 func (s *Spec) readSources() error {
@@ -49,8 +66,9 @@ func (s *Spec) readSources() error {
 	if s.game == nil {
 		return s.table.Errorf("", `the spec has no candidates; add a line such as presets = ["tidy-7"] or file = "levels.csv"`)
 	}
-	for _, name := range s.Exclude {
-		entries, err := puzzlefile.Load(s.input(name), s.frame())
+	for _, name := range s.keys.Exclude {
+		path := s.input(name)
+		entries, err := puzzlefile.Load(path, s.frameOf(path))
 		if err != nil {
 			return s.table.At("exclude", err)
 		}
@@ -68,15 +86,15 @@ func (s *Spec) sameGame(g *env.Game, what string) error {
 }
 
 func (s *Spec) readPresets() error {
-	for i, name := range s.Presets {
-		if slices.Contains(s.Presets[:i], name) {
+	for i, name := range s.keys.Presets {
+		if slices.Contains(s.keys.Presets[:i], name) {
 			return bad.Errorf("the preset %s is named twice; name it once", bad.Quote(name))
 		}
 		preset, err := env.FindPreset(name)
 		if err != nil {
 			return err
 		}
-		if preset, err = preset.Resize(s.Capacity); err != nil {
+		if preset, err = preset.Resize(s.keys.Capacity); err != nil {
 			return err
 		}
 		if err := s.sameGame(preset.Game(), "the preset "+name); err != nil {
@@ -88,11 +106,11 @@ func (s *Spec) readPresets() error {
 }
 
 func (s *Spec) readOwn() error {
-	if s.File == "" {
+	if s.keys.File == "" {
 		return nil
 	}
-	path := s.input(s.File)
-	for entry, err := range puzzlefile.ReadFile(path, s.frame()) {
+	path := s.input(s.keys.File)
+	for entry, err := range puzzlefile.ReadFile(path, s.frameOf(path)) {
 		if err := cmp.Or(err, entry.Err); err != nil {
 			return err
 		}
@@ -119,7 +137,7 @@ func (s *Spec) parse(text string) (*puzzlefile.Entry, error) {
 
 func (s *Spec) readPins() error {
 	known := newCatalogue(s.own, s.shipped)
-	for _, table := range s.Pins {
+	for _, table := range s.keys.Pins {
 		var keys struct {
 			Level  int    `toml:"level" range:"1,5000"`
 			ID     any    `toml:"id"` // text or a number
@@ -190,7 +208,8 @@ func (x index) find(what, name string) (*puzzlefile.Entry, error) {
 	case !known:
 		return nil, bad.Errorf("no puzzle in file or exclude has the %s %s; check it, or give the puzzle itself", what, bad.Quote(name))
 	case e == nil:
-		return nil, bad.Errorf("several puzzles in file and exclude have the %s %s; give each an id of its own, or give the puzzle itself", what, bad.Quote(name))
+		return nil, bad.Errorf("several puzzles in file and exclude have the %s %s; use ids that differ, or give the puzzle itself",
+			what, bad.Quote(name))
 	default:
 		return e, nil
 	}

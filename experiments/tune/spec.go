@@ -26,7 +26,7 @@ type Spec struct {
 	// is wider than ±0.03.
 	Effort float64
 
-	keys
+	keys      keys
 	file      *specfile.File
 	table     specfile.Table // [tune], for the lines of errors
 	metric    *metric
@@ -124,11 +124,11 @@ func decode(file *specfile.File) (*Spec, error) {
 }
 
 func (s *Spec) readMetric() (err error) {
-	if s.metric, err = findMetric(s.Metric); err != nil {
+	if s.metric, err = findMetric(s.keys.Metric); err != nil {
 		return s.table.At("metric", err)
 	}
-	if s.tolerance = s.metric.tolerance; s.Tolerance > 0 {
-		s.tolerance = tolerance{absolute: s.Tolerance}
+	if s.tolerance = s.metric.tolerance; s.keys.Tolerance > 0 {
+		s.tolerance = tolerance{absolute: s.keys.Tolerance}
 	}
 	return nil
 }
@@ -142,24 +142,24 @@ func (s *Spec) needs(what string, has bool, keys ...string) error {
 }
 
 func (s *Spec) readConstraints() (err error) {
-	if s.Par != "" {
-		if s.par, err = env.ParseBand(s.Par); err != nil {
+	if s.keys.Par != "" {
+		if s.par, err = env.ParseBand(s.keys.Par); err != nil {
 			return s.table.At("par", err)
 		}
 	}
-	if s.StartDate != "" {
-		if s.start, err = time.Parse(time.DateOnly, s.StartDate); err != nil {
-			return s.table.Errorf("start_date", "%s is no date; write it as 2027-01-04", bad.Quote(s.StartDate))
+	if s.keys.StartDate != "" {
+		if s.start, err = time.Parse(time.DateOnly, s.keys.StartDate); err != nil {
+			return s.table.Errorf("start_date", "%s is no date; write it as 2027-01-04", bad.Quote(s.keys.StartDate))
 		}
 	}
 	switch {
-	case s.NeverShrink && s.game.Size == nil:
+	case s.keys.NeverShrink && s.game.Size == nil:
 		return s.table.At("never_shrink", s.game.Missing("size", "never_shrink"))
 	case s.metric.needsPar && s.game.Solve == nil:
-		return s.table.At("metric", s.game.Missing("solver", "the metric "+s.Metric))
-	case s.ThreeStarShare > s.TwoStarShare:
+		return s.table.At("metric", s.game.Missing("solver", "the metric "+s.keys.Metric))
+	case s.keys.ThreeStarShare > s.keys.TwoStarShare:
 		return s.table.Errorf("three_star_share", "three_star_share is %v and two_star_share %v; whoever earns three stars has two, so make it the smaller",
-			s.ThreeStarShare, s.TwoStarShare)
+			s.keys.ThreeStarShare, s.keys.TwoStarShare)
 	}
 	return s.readPins()
 }
@@ -168,7 +168,7 @@ func (s *Spec) readAgents() (err error) {
 	if s.agents, err = s.givenAgents(); err != nil {
 		return err
 	}
-	if s.Observed != "" && len(s.agents) == 1 && s.agents[0].Plan.Skill != "" {
+	if s.keys.Observed != "" && len(s.agents) == 1 && s.agents[0].Plan.Skill != "" {
 		if s.agents, err = s.skillsOf(s.agents[0]); err != nil {
 			return err
 		}
@@ -178,7 +178,7 @@ func (s *Spec) readAgents() (err error) {
 			return s.table.At("agent", err)
 		}
 		if s.metric.needsClock && !agent.Plan.Clock {
-			return s.table.Errorf("metric", `the agent %s has no clock to give %s; use kind = "player", or another metric`, agent.Kind.Name, s.Metric)
+			return s.table.Errorf("metric", `the agent %s has no clock to give %s; use kind = "player", or another metric`, agent.Kind.Name, s.keys.Metric)
 		}
 	}
 	stars := givesStars(s.game) && s.agents[0].Plan.Clock
@@ -187,16 +187,16 @@ func (s *Spec) readAgents() (err error) {
 
 func (s *Spec) givenAgents() ([]specfile.Agent, error) {
 	switch {
-	case !s.Agent.Given():
+	case !s.keys.Agent.Given():
 		kind, err := agents.FindKind("player")
 		if err != nil {
 			return nil, err
 		}
 		return s.skillsOf(specfile.Agent{Kind: kind}, "casual")
-	case s.Observed != "":
-		return s.Agent.Agents(&struct{}{})
+	case s.keys.Observed != "":
+		return s.keys.Agent.Agents(&struct{}{})
 	}
-	agent, err := s.Agent.Agent()
+	agent, err := s.keys.Agent.Agent()
 	return []specfile.Agent{agent}, err
 }
 
@@ -219,17 +219,17 @@ func (s *Spec) skillsOf(agent specfile.Agent, skills ...string) (all []specfile.
 
 // levelCount returns how many levels the pack has, given how many of the designer's own can be used.
 func (s *Spec) levelCount(usable int) (int, error) {
-	levels := s.Levels
+	levels := s.keys.Levels
 	if len(s.presets) == 0 {
-		levels = cmp.Or(levels, usable/s.Pool)
-	} else if s.Repeat == 0 {
+		levels = cmp.Or(levels, usable/s.keys.Pool)
+	} else if s.keys.Repeat == 0 {
 		levels = cmp.Or(levels, s.length)
 	}
 	switch {
 	case levels == 0 && len(s.presets) > 0:
 		return 0, s.table.Errorf("", "the number of levels is not given; add a line such as levels = 50")
-	case levels*s.Pool > maxRows:
-		return 0, s.table.Errorf("levels", "the pack would have %d puzzles, and the limit is %d; lower levels or pool", levels*s.Pool, maxRows)
+	case levels*s.keys.Pool > maxRows:
+		return 0, s.table.Errorf("levels", "the pack would have %d puzzles, and the limit is %d; lower levels or pool", levels*s.keys.Pool, maxRows)
 	}
 	return max(levels, 1), nil
 }

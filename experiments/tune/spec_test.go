@@ -11,7 +11,7 @@ import (
 
 func TestBuiltinsLoad(t *testing.T) {
 	for _, name := range specfile.Names(specfile.Tune) {
-		if spec, err := Load(name); err != nil || spec.Levels != 50 {
+		if spec, err := Load(name); err != nil || spec.keys.Levels != 50 {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

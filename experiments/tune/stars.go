@@ -31,8 +31,8 @@ func starTimes(t *tally, twoShare, threeShare, pace float64) env.StarTimes {
 func (t *tuner) starAdvice(tallies []tally) []string {
 	var short []int
 	for row, tally := range tallies {
-		if tally.keepTimes && float64(tally.solved) < t.spec.TwoStarShare*float64(tally.episodes) {
-			short = append(short, row/t.spec.Pool+1)
+		if tally.keepTimes && float64(tally.solved) < t.spec.keys.TwoStarShare*float64(tally.episodes) {
+			short = append(short, row/t.spec.keys.Pool+1)
 		}
 	}
 	if len(short) == 0 {

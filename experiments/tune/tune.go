@@ -57,12 +57,8 @@ func (s *Spec) Run(ctx context.Context, dir string, options Options) (*analysis.
 	case options.Workers < 0 || options.Workers > maxWorkers:
 		return nil, bad.Errorf("there cannot be %d workers; give 1 to %d, or 0 for all cores", options.Workers, maxWorkers)
 	}
-	identity, err := s.identity()
-	if err != nil {
-		return nil, err
-	}
 	files := []string{packCSV, packJSON, parAloneCSV}
-	folder, err := outdir.Claim(dir, outdir.Job{Kind: "pack", Identity: identity, Files: slices.Concat(files, analysis.PackFiles()), Force: options.Force})
+	folder, err := s.claim(dir, files, options.Force)
 	if err != nil {
 		return nil, err
 	}
@@ -76,6 +72,21 @@ func (s *Spec) Run(ctx context.Context, dir string, options Options) (*analysis.
 		return nil, err
 	}
 	return pack, write(ctx, dir, pack)
+}
+
+func (s *Spec) claim(dir string, files []string, force bool) (*outdir.Folder, error) {
+	for _, name := range files {
+		output, err := os.Stat(filepath.Join(dir, name))
+		isOutput := func(path string) bool { input, err := os.Stat(path); return err == nil && os.SameFile(input, output) }
+		if err == nil && slices.ContainsFunc(s.inputs, isOutput) {
+			return nil, bad.Errorf("the spec reads %s, which the new pack would replace; choose another folder", filepath.Join(dir, name))
+		}
+	}
+	identity, err := s.identity()
+	if err != nil {
+		return nil, err
+	}
+	return outdir.Claim(dir, outdir.Job{Kind: "pack", Identity: identity, Files: slices.Concat(files, analysis.PackFiles()), Force: force})
 }
 
 func write(ctx context.Context, dir string, pack *analysis.Pack) error {
@@ -151,7 +162,7 @@ func (t *tuner) tune(ctx context.Context) (_ *analysis.Pack, err error) {
 		Spec: t.spec.file.Text, Seed: t.spec.Seed, Effort: t.spec.Effort,
 		Game: t.game.Name, Metric: t.metric.name, Meaning: t.metric.about,
 	}
-	if t.spec.Observed != "" {
+	if t.spec.keys.Observed != "" {
 		if pack.Fit, err = t.calibrate(ctx); err != nil {
 			return nil, err
 		}

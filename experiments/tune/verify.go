@@ -34,7 +34,7 @@ func (t *tuner) verify(ctx context.Context, label string, rows []*candidate) ([]
 			if t.metric.needsClock && simulated.Value > 0 {
 				pace = t.toReal(simulated.Value) / simulated.Value
 			}
-			level.Stars = starTimes(&tallies[row], t.spec.TwoStarShare, t.spec.ThreeStarShare, pace)
+			level.Stars = starTimes(&tallies[row], t.spec.keys.TwoStarShare, t.spec.keys.ThreeStarShare, pace)
 		}
 		levels[row] = level
 	}
@@ -53,24 +53,25 @@ func puzzlesOf(candidates []*candidate) []env.Puzzle {
 func (t *tuner) describe(row int, c *candidate) analysis.PackLevel {
 	level := analysis.PackLevel{
 		// The same puzzle gets the same id in any pack.
-		ID:     fmt.Sprintf("%s-%010x", t.game.Name, seed.Mix(t.game.Identity(c.Start))>>24),
-		Level:  row/t.spec.Pool + 1,
-		Puzzle: c.Start.String(),
-		Route:  t.game.FormatRoute(c.Route),
-		Stars:  c.Stars,
-		Origin: c.origin,
-		Target: round(t.targets[row]),
+		ID:       fmt.Sprintf("%s-%010x", t.game.Name, seed.Mix(t.game.Identity(c.Start))>>24),
+		Level:    row/t.spec.keys.Pool + 1,
+		Puzzle:   c.Start.String(),
+		Capacity: t.spec.keys.Capacity,
+		Route:    t.game.FormatRoute(c.Route),
+		Stars:    c.Stars,
+		Origin:   c.origin,
+		Target:   round(t.targets[row]),
 	}
 	if par, proved := c.Par(); proved {
 		level.Par = &par
 	}
 	if c.own != nil {
-		level.ID = c.own.ID
+		level.ID, level.Capacity = c.own.ID, c.own.Capacity()
 		for _, field := range c.own.Extra {
 			level.Extra = append(level.Extra, [2]string{field.Name, field.Value})
 		}
 	}
-	if t.spec.StartDate != "" {
+	if t.spec.keys.StartDate != "" {
 		level.Date = t.spec.start.AddDate(0, 0, level.Level-1).Format(time.DateOnly)
 	}
 	return level
