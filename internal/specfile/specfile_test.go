@@ -149,3 +149,20 @@ func FuzzSpec(f *testing.F) {
 		}
 	})
 }
+
+func TestASpecReadsAlikeInEveryEncoding(t *testing.T) {
+	const text = "# é\r\nseed = 7\r\n"
+	utf16 := "\xff\xfe"
+	for _, r := range text {
+		utf16 += string([]byte{byte(r), 0})
+	}
+	for _, stored := range []string{text, "\xef\xbb\xbf" + text, utf16} {
+		path := filepath.Join(t.TempDir(), "s.toml")
+		if err := os.WriteFile(path, []byte(stored), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if f, err := specfile.Open(path, specfile.Run); err != nil || f.Text != "# é\nseed = 7\n" {
+			t.Errorf("%q reads as %+v, %v", stored, f, err)
+		}
+	}
+}
