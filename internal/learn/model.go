@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -84,7 +85,7 @@ func decodeBody(body []byte) (*Model, error) {
 	varints := bufio.NewReader(flate.NewReader(bytes.NewReader(packed)))
 	for {
 		w, err := binary.ReadUvarint(varints)
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			m.Weights = slices.Clip(m.Weights)
 			return m, nil
 		}
