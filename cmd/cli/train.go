@@ -27,19 +27,14 @@ func trainCommand() *cobra.Command {
 		Long: `Train the agent "learner" from a game's rules alone, and write its model and
 its learning curve, which is measured against par on puzzles it never saw.
 
-SPEC is a TOML file with a table [train], or the name of a built-in spec.
-Without one, the built-in "` + train.DefaultSpec + `" is trained.`,
+SPEC is a TOML file with a table [train], the name of a built-in spec, or - for
+standard input. Without one, the built-in "` + train.DefaultSpec + `" is trained.`,
 		Example: `  parlab train --out models/tidy
   parlab train learn-4x4 --out models/4x4
   parlab train mine.toml --out models/second --seed 2`,
-		Args: cobra.MaximumNArgs(1),
-		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-			if len(args) > 0 {
-				return nil, cobra.ShellCompDirectiveNoFileComp
-			}
-			return specfile.Names(specfile.Train), cobra.ShellCompDirectiveDefault
-		},
-		RunE: f.run,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeSpec(specfile.Train),
+		RunE:              f.run,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.out, "out", "", "the folder for the model and its curve")
@@ -54,11 +49,7 @@ func (f *trainFlags) run(cmd *cobra.Command, args []string) error {
 	if f.out == "" {
 		return bad.Errorf("training needs a folder; name one with --out")
 	}
-	name := train.DefaultSpec
-	if len(args) > 0 {
-		name = args[0]
-	}
-	spec, err := train.Load(name)
+	spec, err := loadSpec(cmd, args, train.DefaultSpec, train.Load, train.Parse)
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ func Example() {
 		updates = 100_000
 		test_puzzles = 50
 		test_beams = [10]
-	`, ".")
+	`)
 	if err != nil {
 		log.Fatal(err)
 	}

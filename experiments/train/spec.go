@@ -53,9 +53,9 @@ func Load(name string) (*Spec, error) {
 	return decode(file)
 }
 
-// Parse reads a spec from TOML text. Its relative paths start at dir.
-func Parse(text, dir string) (*Spec, error) {
-	file, err := specfile.Parse("spec", dir, text)
+// Parse reads a spec from TOML text. Its relative paths start at the working folder.
+func Parse(text string) (*Spec, error) {
+	file, err := specfile.Parse("spec", ".", text)
 	if err != nil {
 		return nil, err
 	}

@@ -36,7 +36,7 @@ func must[T any](value T, err error) T {
 }
 
 func TestWorkersChangeNoByte(t *testing.T) {
-	spec, one, many := must(train.Parse(tiny, ".")), t.TempDir(), t.TempDir()
+	spec, one, many := must(train.Parse(tiny)), t.TempDir(), t.TempDir()
 	must(spec.Run(t.Context(), one, train.Options{Workers: 1}))
 	must(spec.Run(t.Context(), many, train.Options{Workers: 7}))
 	for _, name := range []string{train.ModelFile, "learning-curve.arrow", "learning-curve.csv", "plots/learning-curve.svg"} {
@@ -47,7 +47,7 @@ func TestWorkersChangeNoByte(t *testing.T) {
 }
 
 func TestInterruptedTrainingLeavesNoResultAndCanBeRunAgain(t *testing.T) {
-	spec, dir := must(train.Parse(tiny, ".")), t.TempDir()
+	spec, dir := must(train.Parse(tiny)), t.TempDir()
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := spec.Run(ctx, dir, train.Options{}); !errors.Is(err, context.Canceled) {
@@ -72,7 +72,7 @@ func TestFaultsInASpecAreNamedWithTheirLine(t *testing.T) {
 		"preset = 'tiles-3x3'\ncapacity = 5": `spec:3: preset tiles-3x3 has no capacity`,
 		"preset = 'tidy-5'\nexclude = 'none.csv'": `spec:3: `,
 	} {
-		if _, err := train.Parse("[train]\n"+keys, "."); !errors.Is(err, bad.ErrInput) || !strings.Contains(err.Error(), want) {
+		if _, err := train.Parse("[train]\n"+keys); !errors.Is(err, bad.ErrInput) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v, want %s", keys, err, want)
 		}
 	}
@@ -125,6 +125,6 @@ func outplaysHeuristic(t testing.TB, dir string, count int) {
 func TestBriefTrainingOutplaysTheHeuristic(t *testing.T) {
 	brief := strings.NewReplacer("2_000_000", "400_000", "test_puzzles = 1000", "test_puzzles = 1")
 	dir := t.TempDir()
-	must(must(train.Parse(brief.Replace(must(specfile.FindBuiltin("learn-tidy")).Text), ".")).Run(t.Context(), dir, train.Options{}))
+	must(must(train.Parse(brief.Replace(must(specfile.FindBuiltin("learn-tidy")).Text))).Run(t.Context(), dir, train.Options{}))
 	outplaysHeuristic(t, dir, 2000)
 }
