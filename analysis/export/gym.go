@@ -144,6 +144,7 @@ type replay struct {
 	// Of the latest step: number is its action's, or −1 for one outside the space.
 	before, after view
 	number        int
+	last          bool    // it ends the episode
 	best          []uint8 // a mask, or nil if the step is not labelled with one
 
 	marks []uint8
@@ -169,9 +170,13 @@ func (r *replay) take(w *walk) error {
 	if r.number, known = r.numbers[action]; !known {
 		r.number = -1
 	}
-	if state.String() != w.get("state").text || r.env.Step(r.number).Legal != w.get("legal").flag {
-		return bad.Errorf("step %d of the episode %s does not replay; export it with the parlab that made the run, or without observations",
-			w.get("step").whole, bad.Quote(w.get("episode_id").text))
+	same := state.String() == w.get("state").text
+	r.env.Step(r.number)
+	r.last = w.get("step").whole == w.episode.get("actions").whole-1
+	if !same || r.last && r.game.FormatRoute(r.env.Episode().Kept()) != w.episode.get("route").text {
+		return bad.Errorf("step %d of the episode %s does not replay: its hints followed another route than the puzzle's, "+
+			"or another parlab made the run; leave out the agent %s, or the observations",
+			w.get("step").whole, bad.Quote(w.get("episode_id").text), bad.Quote(r.agent.Name))
 	}
 	r.before, r.after = r.after, r.before
 	r.look()

@@ -82,8 +82,7 @@ func (j *job) writeMinari(ctx context.Context) error {
 		if err := cmp.Or(ctx.Err(), r.take(w)); err != nil {
 			return err
 		}
-		last := w.get("step").whole == w.episode.get("actions").whole-1
-		if err := t.add(w, r, last); err != nil || !last {
+		if err := t.add(w, r); err != nil || !r.last {
 			return err
 		}
 		s := train

@@ -65,7 +65,8 @@ func newParquet(dst io.Writer, columns []column) (encoder, error) {
 	}
 	p := &parquetFile{dst: &patient{Writer: dst}, columns: columns, chunks: make([]chunk, len(columns))}
 	root := schema.MustGroup(schema.NewGroupNode("schema", parquet.Repetitions.Required, fields, -1))
-	properties := parquet.NewWriterProperties(parquet.WithCompression(compress.Codecs.Zstd))
+	// The library's Zstandard would set up an encoder for each core on every page.
+	properties := parquet.NewWriterProperties(parquet.WithCompression(compress.Codecs.Snappy))
 	p.writer = file.NewParquetWriter(p.dst, root, file.WithWriterProps(properties), file.WithWriteMetadata(stored))
 	return p, nil
 }

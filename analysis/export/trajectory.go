@@ -46,7 +46,7 @@ func newTrajectory(g *gym) *trajectory {
 
 // add appends the step that was just replayed. Every episode ends in a flag, so
 // one whose agent gave up counts as truncated.
-func (t *trajectory) add(w *walk, r *replay, last bool) error {
+func (t *trajectory) add(w *walk, r *replay) error {
 	number := r.number
 	if number < 0 { // all illegal actions do the same
 		number = slices.Index(r.before.mask, 0)
@@ -58,8 +58,8 @@ func (t *trajectory) add(w *walk, r *replay, last bool) error {
 		return bad.Errorf("the episode %s has over %d steps, which Minari cannot read; lower max_steps", bad.Quote(id), mostMinariSteps)
 	}
 	terminated := w.get("terminated").flag
-	t.addRow(r.before, number, w.get("reward").real, terminated, last && !terminated)
-	if last {
+	t.addRow(r.before, number, w.get("reward").real, terminated, r.last && !terminated)
+	if r.last {
 		t.addRow(r.after, 0, 0, false, false)
 	}
 	return nil
