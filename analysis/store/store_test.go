@@ -5,8 +5,12 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"os"
+	"path/filepath"
 	"reflect"
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/parlab/parlab/analysis/store"
@@ -97,6 +101,77 @@ func checkRun(t *testing.T, run *store.Run, count int) {
 func TestRowsSurvive(t *testing.T) {
 	for _, count := range []int{0, 1, 19, 20, 21, 101} {
 		checkRun(t, write(t, t.TempDir(), count, 20), count)
+	}
+}
+
+// The sample was written by format 1, from the first three rows.
+func TestStoredSampleOpens(t *testing.T) {
+	run, err := store.Open(filepath.Join("testdata", "format-1"))
+	must(t, err)
+	checkRun(t, run, 3)
+}
+
+func TestDamageIsNamed(t *testing.T) {
+	dir := write(t, t.TempDir(), 3, 0).Dir
+	readAll := func() error {
+		run, err := store.Open(dir)
+		if err != nil {
+			return err
+		}
+		return errors.Join(failure(run.Puzzles(t.Context())), failure(run.Episodes(t.Context())), failure(run.Steps(t.Context())))
+	}
+	for name, stride := range map[string]int{"manifest.json": 7, "puzzles.arrow": 397, "episodes.arrow": 397, "steps.arrow": 397} {
+		path := filepath.Join(dir, name)
+		whole, err := os.ReadFile(path)
+		must(t, err)
+		for at := 0; at < len(whole); at += stride {
+			flipped := slices.Clone(whole)
+			flipped[at] ^= 1 << (at % 8)
+			for _, damaged := range [][]byte{flipped, whole[:at]} {
+				must(t, os.WriteFile(path, damaged, 0o666))
+				if err := readAll(); !errors.Is(err, env.ErrBadInput) || !strings.Contains(err.Error(), name) {
+					t.Fatalf("%s, damaged at byte %d, gives %v", name, at, err)
+				}
+			}
+		}
+		must(t, os.WriteFile(path, whole, 0o666))
+	}
+	must(t, readAll())
+}
+
+func failure[R any](table iter.Seq2[*R, error]) (last error) {
+	for _, last = range table { //nolint:revive // only the last item can be an error
+	}
+	return last
+}
+
+func TestFoldersThatHoldNoFinishedRun(t *testing.T) {
+	unfinished, newer := t.TempDir(), t.TempDir()
+	must(t, manifest().Write(unfinished))
+	must(t, os.WriteFile(filepath.Join(newer, "manifest.json"), []byte(`{"format_version": 2, "sets": 7}`), 0o666))
+	for dir, want := range map[string]string{t.TempDir(): "holds no run", unfinished: "not finished", newer: "newer"} {
+		if _, err := store.Open(dir); !errors.Is(err, env.ErrBadInput) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want an error about %q", err, want)
+		}
+	}
+}
+
+func TestChosenColumns(t *testing.T) {
+	run := write(t, t.TempDir(), 1, 0)
+	checkTable(t, run.Episodes(t.Context(), "moves"), 1, func(int) store.Episode { return store.Episode{Moves: 2} })
+	if err := failure(run.Episodes(t.Context(), "move")); err == nil || !strings.Contains(err.Error(), `"moves"?`) {
+		t.Errorf("a misspelt column gives %v", err)
+	}
+}
+
+func TestEveryPartOfAnIdentityChangesTheID(t *testing.T) {
+	ids := []string{
+		store.EpisodeID(1, "ab", 1, "c", 11), store.EpisodeID(2, "ab", 1, "c", 11), store.EpisodeID(1, "a", 1, "bc", 11),
+		store.EpisodeID(1, "ab", 11, "c", 1), store.EpisodeID(1, "c", 1, "ab", 11), store.EpisodeID(1, "ab", 1, "d", 11),
+		store.PuzzleID(1, "ab", 1), store.PuzzleID(2, "ab", 1), store.PuzzleID(1, "a", 1), store.PuzzleID(1, "ab", 2),
+	}
+	if distinct := slices.Compact(slices.Sorted(slices.Values(ids))); len(distinct) != len(ids) {
+		t.Errorf("ids repeat: %q", ids)
 	}
 }
 

@@ -60,6 +60,6 @@ func drawing(ctx context.Context, dir string) (draw func() (text string, err err
 	_, err = store.Open(dir)
 	return func() (string, error) {
 		table, err := analysis.Report(ctx, dir)
-		return table + where, err
+		return table + "\n" + where, err
 	}, err
 }

@@ -21,6 +21,14 @@ func (s Scale) warp(v float64) float64 {
 	return v
 }
 
+// warpAbove is warp, but lets a whisker or a bar that leaves the scale end at the floor.
+func (s Scale) warpAbove(v, floor float64) float64 {
+	if !s.shows(v) {
+		return floor
+	}
+	return s.warp(v)
+}
+
 func (s Scale) shows(v float64) bool {
 	w := s.warp(v)
 	return !math.IsNaN(w) && !math.IsInf(w, 0)

@@ -119,11 +119,10 @@ func (p *Panel) paint(t *typesetter, c draw.Canvas, g *plot.Plot) {
 	}
 	toX, toY := g.Transforms(&c)
 	at := func(x, y float64) vg.Point {
-		y = p.Y.Scale.warp(y)
 		if len(p.Rows) > 0 {
-			return vg.Point{X: toX(max(y, g.X.Min)), Y: toY(-x)}
+			return vg.Point{X: toX(p.Y.Scale.warpAbove(y, g.X.Min)), Y: toY(-x)}
 		}
-		return vg.Point{X: toX(max(p.X.Scale.warp(x), g.X.Min)), Y: toY(max(y, g.Y.Min))}
+		return vg.Point{X: toX(p.X.Scale.warpAbove(x, g.X.Min)), Y: toY(p.Y.Scale.warpAbove(y, g.Y.Min))}
 	}
 	if p.Span != (Span{}) {
 		fill(c, spanFill, box(vg.Point{X: at(p.Span.Low, 1).X, Y: c.Min.Y}, vg.Point{X: at(p.Span.High, 1).X, Y: c.Max.Y}))

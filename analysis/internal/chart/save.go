@@ -3,6 +3,7 @@ package chart
 import (
 	"bytes"
 	"context"
+	"image/png"
 	"io"
 	"os"
 	"path/filepath"
@@ -45,8 +46,8 @@ func (f *Figure) writePNG(w io.Writer) error {
 	s := f.layOut(PageWidth, max(f.Columns, 1), true)
 	canvas := vgimg.NewWith(vgimg.UseWH(s.size()), vgimg.UseDPI(dotsPerInch))
 	s.paint(canvas)
-	_, err := vgimg.PngCanvas{Canvas: canvas}.WriteTo(w)
-	return err
+	// Harder compression would be the larger part of a report's time.
+	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, canvas.Image())
 }
 
 // Save writes each figure into dir, which it makes, as NAME.png and NAME.svg.

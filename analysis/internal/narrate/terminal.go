@@ -21,7 +21,10 @@ func Terminal(s *summary.Summary) string {
 		for n > 1 && width(align(terminalRows(s, cohorts[:n]))) > terminalWidth {
 			n--
 		}
-		text.WriteString(align(terminalRows(s, cohorts[:n])) + "\n")
+		if text.Len() > 0 {
+			text.WriteString("\n")
+		}
+		text.WriteString(align(terminalRows(s, cohorts[:n])))
 		cohorts = cohorts[n:]
 	}
 	if slices.ContainsFunc(featured(s), func(c *summary.Cohort) bool { return !c.Proved() }) {

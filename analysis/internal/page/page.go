@@ -4,12 +4,14 @@
 package page
 
 import (
+	"bytes"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io"
+	"strings"
 	"sync"
 
 	"github.com/parlab/parlab/analysis/internal/chart"
@@ -91,38 +93,44 @@ var parsed = sync.OnceValue(func() *template.Template {
 	}).Parse(layout))
 })
 
-// figureBytes is the room that a page has for its figures.
-const figureBytes = 3_200_000
+// pageBytes is the size up to which a page takes in figures.
+const pageBytes = 4_900_000
 
 // An image is a figure as data URLs. Either is empty if there was no room for it.
 type image struct {
-Wide template.URL
-Narrow template.Srcset
+	Wide   template.URL
+	Narrow template.Srcset
 }
 
 // Write stores the page at path.
 func (p *Page) Write(path string) error {
-	return wholefile.Write(path, func(w io.Writer) error {
-		return parsed().Execute(w, struct {
-			*Page
-			Images map[*chart.Figure]image
-		}{p, p.images()})
-	})
+	var bare bytes.Buffer
+	if err := p.render(&bare, nil); err != nil {
+		return err
+	}
+	return wholefile.Write(path, func(w io.Writer) error { return p.render(w, p.images(pageBytes-bare.Len())) })
+}
+
+func (p *Page) render(w io.Writer, images map[*chart.Figure]image) error {
+	return parsed().Execute(w, struct {
+		*Page
+		Images map[*chart.Figure]image
+	}{p, images})
 }
 
 // images draws the figures for wide screens and then for phones, while room lasts.
-func (p *Page) images() map[*chart.Figure]image {
+func (p *Page) images(room int) map[*chart.Figure]image {
 	var figures []*chart.Figure
 	for _, s := range p.Sections {
 		figures = append(figures, s.Figures...)
 	}
-	room := figureBytes
 	embed := func(svg []byte) string {
 		url := "data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg)
-		if len(url) > room {
+		size := len(url) + strings.Count(url, "+")*len("#43;") // as escaped
+		if size > room {
 			return ""
 		}
-		room -= len(url)
+		room -= size
 		return url
 	}
 	images := map[*chart.Figure]image{}

@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"context"
 	"slices"
 
 	"github.com/parlab/parlab/internal/stats"
@@ -66,11 +67,11 @@ func (d *duel) add(block int, scores [][]score) {
 	}
 }
 
-func (d *duel) conclude(t *tally, boot stats.Bootstrap) {
+func (d *duel) conclude(ctx context.Context, t *tally, boot stats.Bootstrap) {
 	agent, versus := t.Entrants[d.agent], t.Entrants[d.versus]
 	unsolved := t.Mean(agent, SolveRate).Unsolved + t.Mean(versus, SolveRate).Unsolved
 	for i, m := range paired {
-		if diff := d.differences[i]; diff.puzzles > 0 || m == Moves {
+		if diff := d.differences[i]; ctx.Err() == nil && (diff.puzzles > 0 || m == Moves) {
 			counts := Result{Puzzles: diff.puzzles, LeftOut: t.Puzzles - diff.puzzles, Episodes: diff.episodes, Unsolved: unsolved}
 			t.add(counts.resampled(Key{Agent: agent, Versus: versus, Metric: m.Name, Statistic: Difference}, boot.Crossed(diff.pairs)))
 		}

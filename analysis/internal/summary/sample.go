@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -34,7 +35,7 @@ func (s *sample) add(t *tally, columns []float64) {
 	}
 }
 
-func (s *sample) conclude(c *Cohort) {
+func (s *sample) conclude(ctx context.Context, c *Cohort) {
 	for i, values := range s.measures {
 		name := s.columns[i]
 		redundant := (name == Par || name == LowerBound) && name != c.Yardstick() || name == Length && c.Proved()
@@ -44,7 +45,7 @@ func (s *sample) conclude(c *Cohort) {
 		c.Measures = append(c.Measures, name)
 		for j, results := range s.results {
 			e, m := c.Entrants[j/len(correlated)], correlated[j%len(correlated)]
-			if c.skips(m) || !varies(results) {
+			if c.skips(m) || !varies(results) || ctx.Err() != nil {
 				continue
 			}
 			if rho, n := stats.Spearman(values, results); n >= fewestRanked && !math.IsNaN(rho.Value) {

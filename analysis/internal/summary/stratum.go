@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"context"
 	"math"
 
 	"github.com/parlab/parlab/internal/stats"
@@ -80,13 +81,13 @@ func (s *stratum) add(scores [][]score, columns []float64) {
 	s.puzzles++
 }
 
-func (s *stratum) conclude(c *Cohort, before rises) {
-	if s.puzzles == 0 {
+func (s *stratum) conclude(ctx context.Context, c *Cohort, before rises) {
+	if s.puzzles == 0 || ctx.Err() != nil {
 		return
 	}
 	boot := stats.NewBootstrap(s.puzzles)
 	s.concludeColumns(c, boot)
-	for e := range c.Entrants {
+	for e := 0; e < len(c.Entrants) && ctx.Err() == nil; e++ {
 		s.concludeEntrant(c, e, boot, before)
 	}
 }

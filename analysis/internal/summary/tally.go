@@ -1,0 +1,155 @@
+package summary
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/parlab/parlab/analysis/store"
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/stats"
+)
+
+// A seat is an agent's place: its entrant, and which member of it.
+type seat struct{ entrant, member int }
+
+// A tally gathers all that is to be estimated for one cohort.
+type tally struct {
+	*Cohort
+	whole          *stratum
+	byPar, byLevel []*stratum
+	duels          []*duel
+	sample         sample
+	ranking        ranking
+
+	seats      map[string]seat
+	scores     [][]score              // of the puzzle in hand, by entrant and member
+	histograms [][][]*stats.Histogram // by entrant, middled metric and member
+	pars       stats.Histogram
+}
+
+func (s *Summary) newTally(c *Cohort) *tally {
+	t := &tally{Cohort: c, seats: map[string]seat{}}
+	for _, e := range s.Entrants {
+		var scores []score
+		for _, agent := range e.Members {
+			if len(agent.Sets) == 0 || slices.Contains(agent.Sets, c.Set.Name) {
+				t.seats[agent.Name] = seat{len(c.Entrants), len(scores)}
+				scores = append(scores, make(score, len(metrics)))
+			}
+		}
+		if len(scores) == 0 {
+			continue
+		}
+		c.Entrants, t.scores = append(c.Entrants, e), append(t.scores, scores)
+		var histograms [][]*stats.Histogram
+		for range middled {
+			histograms = append(histograms, fresh[stats.Histogram](len(scores)))
+		}
+		t.histograms = append(t.histograms, histograms)
+	}
+	columns := []string{Par, LowerBound, Length}
+	for _, m := range s.Run.Measures {
+		columns = append(columns, m.Name)
+	}
+	t.whole = t.newStratum(Slice{}, metrics, columns)
+	for _, slice := range c.ByPar {
+		t.byPar = append(t.byPar, t.newStratum(slice, sliced, columns[:2]))
+	}
+	for _, slice := range c.ByLevel {
+		t.byLevel = append(t.byLevel, t.newStratum(slice, sliced, columns))
+	}
+	t.duels, t.sample.columns = t.newDuels(), columns
+	return t
+}
+
+// fresh returns n pointers to zero values.
+func fresh[T any](n int) []*T {
+	values := make([]*T, n)
+	for i := range values {
+		values[i] = new(T)
+	}
+	return values
+}
+
+// episode adds one to the scores of the puzzle in hand. It fails for an agent that has no seat.
+func (t *tally) episode(e *store.Episode, p *store.Puzzle) (ok bool) {
+	at, ok := t.seats[e.Agent]
+	if !ok {
+		return false
+	}
+	t.Episodes++
+	t.scores[at.entrant][at.member].add(e, p)
+	for i, m := range middled {
+		if value, counts := m.of(e, p); counts > 0 {
+			t.histograms[at.entrant][i][at.member].Add(t.whole.block(), value)
+		}
+	}
+	return true
+}
+
+// puzzle moves the scores of the puzzle in hand into everything that is gathered.
+// Columns holds its values, in the order of the strata's columns.
+func (t *tally) puzzle(p *store.Puzzle, columns []float64) {
+	for _, d := range t.duels {
+		d.add(t.whole.block(), t.scores)
+	}
+	if !math.IsNaN(columns[0]) {
+		t.pars.Add(t.whole.block(), columns[0])
+	}
+	t.sample.add(t, columns)
+	t.ranking.add(t, p)
+	if i := locate(t.ByPar, p.LowerBound.Value); i >= 0 && p.LowerBound.Valid {
+		t.byPar[i].add(t.scores, columns)
+	}
+	if i := locate(t.ByLevel, p.Level); i >= 0 {
+		t.byLevel[i].add(t.scores, columns)
+	}
+	t.whole.add(t.scores, columns)
+	for _, members := range t.scores {
+		for _, s := range members {
+			clear(s)
+		}
+	}
+}
+
+// conclude turns what was gathered into results.
+func (t *tally) conclude(ctx context.Context) error {
+	boot, proved := stats.NewBootstrap(t.Puzzles), t.Statuses[env.Optimal]
+	t.whole.concludeColumns(t.Cohort, boot)
+	t.middle(boot, Key{Metric: Par}, Result{Puzzles: proved, LeftOut: t.Puzzles - proved}, &t.pars)
+	for i, e := range t.Entrants {
+		if ctx.Err() != nil {
+			break
+		}
+		t.whole.concludeEntrant(t.Cohort, i, boot, nil)
+		for j, m := range middled {
+			t.middle(boot, Key{Agent: e, Metric: m.Name}, t.Mean(e, m), t.histograms[i][j]...)
+		}
+	}
+	for _, d := range t.duels {
+		d.conclude(ctx, t, boot)
+	}
+	for _, s := range t.byPar {
+		s.conclude(ctx, t.Cohort, nil)
+	}
+	before := rises{}
+	for _, s := range t.byLevel {
+		s.conclude(ctx, t.Cohort, before)
+	}
+	t.sample.conclude(ctx, t.Cohort)
+	t.ranking.conclude(t.Cohort)
+	return ctx.Err() // each step above stops short once that is set
+}
+
+// middle adds the median and interquartile mean of the values whose mean has those counts.
+func (c *Cohort) middle(boot stats.Bootstrap, key Key, counts Result, members ...*stats.Histogram) {
+	if counts.Puzzles == 0 {
+		return
+	}
+	median, iqm := boot.Middle(members...)
+	key.Statistic = Median
+	c.add(counts.resampled(key, median))
+	key.Statistic = IQM
+	c.add(counts.resampled(key, iqm))
+}
