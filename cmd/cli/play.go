@@ -78,7 +78,7 @@ func (f *playFlags) course(cmd *cobra.Command, args []string) (play.Course, erro
 	_, noPreset := env.FindPreset(text)
 	_, noFile := os.Stat(text)
 	switch {
-	case noPreset == nil, noFile != nil && oneWord.MatchString(text):
+	case noPreset == nil, noFile != nil && oneWord.MatchString(text) && !isPuzzle(text):
 		return f.dealt(text)
 	case text == "-":
 		return play.Course{}, bad.Errorf("standard input is for the actions; name a preset, a puzzle or a file")

@@ -111,11 +111,17 @@ func openPuzzles(cmd *cobra.Command, args []string) (name string, r io.ReadClose
 	if _, err := os.Stat(args[0]); err == nil && len(args) > 1 && pathLike.MatchString(args[0]) {
 		return "", nil, bad.Errorf("%d files are named; give one, or join them on standard input", len(args))
 	}
-	if _, err := os.Stat(text); err == nil || pathLike.MatchString(text) {
+	if _, err := os.Stat(text); err == nil || pathLike.MatchString(text) && !isPuzzle(text) {
 		file, err := textfile.Open(text)
 		return textfile.Printable(text), file, err
 	}
 	return "", io.NopCloser(strings.NewReader(text)), nil
+}
+
+// isPuzzle reports whether some game reads text, which may be a word in a game that was added.
+func isPuzzle(text string) bool {
+	_, err := puzzlefile.Parse(text, puzzlefile.Options{})
+	return err == nil
 }
 
 func isTerminal(stream any) bool {

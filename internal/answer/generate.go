@@ -35,11 +35,8 @@ type Generating struct {
 // puzzles back as they were dealt.
 func (job Generating) Layout() Layout {
 	layout := Layout{dated: !job.Date.IsZero()}
-	if job.Capacity != 0 {
-		layout.more = append(layout.more, "capacity")
-	}
 	if job.Preset.Stars != (env.StarTimes{}) {
-		layout.more = append(layout.more, "two_stars", "three_stars")
+		layout.more = []string{"two_stars", "three_stars"}
 	}
 	return layout
 }
@@ -65,11 +62,7 @@ func (job Generating) Run(ctx context.Context, sink Sink) error {
 	if job.Count < 1 || job.Count > most {
 		return bad.Errorf("a count of %d is out of range; ask for 1 to %d puzzles", job.Count, most)
 	}
-	var more []float64
-	if job.Capacity != 0 {
-		more = append(more, float64(job.Capacity))
-	}
-	more = append(more, job.Preset.Stars.Two, job.Preset.Stars.Three)
+	stars := []float64{job.Preset.Stars.Two, job.Preset.Stars.Three}
 	return inOrder(ctx, job.Workers, sink, func(p *pipeline[int]) error {
 		for index := 0; index < job.Count && p.put(index); {
 			index++
@@ -81,7 +74,7 @@ func (job Generating) Run(ctx context.Context, sink Sink) error {
 			return Record{}, err
 		}
 		r := newRecord(strconv.Itoa(*index+1), &p, puzzlefile.View{})
-		if r.More = more; !job.Date.IsZero() {
+		if r.Capacity, r.More = job.Capacity, stars; !job.Date.IsZero() {
 			r.Date = job.Date.AddDate(0, 0, *index).Format(time.DateOnly)
 		}
 		return r, nil

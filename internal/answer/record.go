@@ -23,7 +23,8 @@ type Record struct {
 	Status        env.Status
 	// LowerBound and Length are read according to Status.
 	LowerBound, Length int
-	Level              int
+	// Level and Capacity are zero unless they were given.
+	Level, Capacity int
 	// Error says why the puzzle is invalid. Note is any other remark.
 	Error, Note string
 	// More holds the values of the job's own columns, with NaN for null.
@@ -49,7 +50,7 @@ type Layout struct {
 	more  []string
 }
 
-var commonColumns = []string{"id", "game", "puzzle", "status", "par", "lower_bound", "route", "length", "level"}
+var commonColumns = []string{"id", "game", "puzzle", "status", "par", "lower_bound", "route", "length", "level", "capacity"}
 
 func (l Layout) columns() []string {
 	var date []string
@@ -100,7 +101,7 @@ func (l Layout) cells(row []cell, r *Record) []cell {
 		numberIf(r.Status == env.Optimal, float64(r.Length)),
 		numberIf(hasRoute || r.Status == env.Unknown, float64(r.LowerBound)),
 		textIf(hasRoute, r.Route), numberIf(hasRoute, float64(r.Length)),
-		numberIf(r.Level > 0, float64(r.Level)))
+		numberIf(r.Level > 0, float64(r.Level)), numberIf(r.Capacity > 0, float64(r.Capacity)))
 	if l.dated {
 		row = append(row, textIf(true, r.Date))
 	}

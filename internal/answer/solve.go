@@ -76,7 +76,7 @@ func (job Solving) answer(ctx context.Context, e *puzzlefile.Entry, cores int) (
 		return Record{}, err
 	}
 	r := newRecord(e.ID, &p, e.View())
-	if p.Status == env.Unsolvable {
+	if r.Capacity = e.Capacity(); p.Status == env.Unsolvable {
 		r.Note = e.Doubt(ctx)
 	}
 	if job.Measures {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/textfile"
 )
 
@@ -41,7 +42,11 @@ func isPart(groups [][]string) bool {
 }
 
 func (r *reader) part(p part) {
-	if r.block = append(r.block, p); r.isComplete(r.block) || len(r.block) > maxPuzzleLines {
+	if len(r.block) == 0 {
+		r.blockBytes = 0
+	}
+	r.block, r.blockBytes = append(r.block, p), r.blockBytes+len(p.text)
+	if len(r.block) > maxPuzzleLines || r.blockBytes > maxPuzzleBytes || r.isComplete(r.block) {
 		r.endBlock()
 	}
 }
@@ -60,27 +65,43 @@ func (r *reader) isComplete(block []part) bool {
 	if len(block) < 2 || len(block) > maxRigidLines {
 		return false
 	}
-	found, _ := r.readBlock(block)
-	return found.err == nil && found.game.Input != nil && found.game.Input.Rigid
+	groups, bytes := partsOf(block)
+	return bytes <= maxPuzzleBytes && slices.ContainsFunc(r.games, func(g *env.Game) bool {
+		if g.Input == nil || !g.Input.Rigid {
+			return false
+		}
+		_, _, err := g.Input.Read(groups, r.frame)
+		return err == nil
+	})
+}
+
+func partsOf(block []part) (groups [][]string, bytes int) {
+	groups = make([][]string, len(block))
+	for i, p := range block {
+		groups[i], bytes = p.cells, bytes+len(p.text)
+	}
+	return groups, bytes
 }
 
 func (r *reader) readBlock(block []part) (found reading, text string) {
-	groups, texts := make([][]string, len(block)), make([]string, len(block))
+	texts := make([]string, len(block))
 	for i, p := range block {
-		groups[i], texts[i] = p.cells, p.text
+		texts[i] = p.text
 	}
 	if text = strings.Join(texts, "\n"); len(block) > maxPuzzleLines {
 		return reading{err: errTooLong}, text
 	}
+	groups, _ := partsOf(block)
 	return r.groups(groups, text), text
 }
 
 // blank ends the block, unless lines that have already arrived complete it, as
-// in a grid that is double-spaced or has a title above it.
+// in a grid that is double-spaced or has a title above it. It does not look
+// after an invalid puzzle, or a file of prose would be read many times over.
 func (r *reader) blank() {
 	var ahead []textfile.Line
 	longer := slices.Clone(r.block)
-	for len(longer) > 0 && !r.afterWhole && len(ahead) < 2*maxRigidLines && r.lines.Waiting() {
+	for len(longer) > 0 && !r.afterWhole && !r.afterFault && len(ahead) < 2*maxRigidLines && r.lines.Waiting() {
 		line, _ := r.lines.Next()
 		text := uncomment(line.Text)
 		if ahead = append(ahead, line); line.Err != nil || len(text) > maxPuzzleBytes {

@@ -124,6 +124,9 @@ func Parse(text string, options Options) (Entry, error) {
 	return entries[0], nil
 }
 
+// Capacity returns the capacity that the options or the entry's row gave, or zero.
+func (e *Entry) Capacity() int { return e.frame.Capacity }
+
 // Puzzle returns the entry with its level and star times, and no search made.
 func (e *Entry) Puzzle() env.Puzzle {
 	return env.Puzzle{Game: e.Game, Start: e.State, Level: e.Level, Stars: e.Stars}

@@ -20,8 +20,10 @@ type reader struct {
 	yield func(Entry) bool
 
 	block      []part
+	blockBytes int
 	label      string // from a line that held nothing else
 	afterWhole bool   // the line before the block was a whole puzzle
+	afterFault bool   // the latest puzzle was invalid
 	// titles are invalid puzzles at the top. A header beneath them shows that they
 	// were none, so they wait, but never for a line that has not arrived.
 	titles  []Entry
@@ -133,7 +135,7 @@ func (r *reader) whole(line int, label, text string, found reading) {
 func (r *reader) refuse(line int, text string, err error) { r.whole(line, "", text, reading{err: err}) }
 
 func (r *reader) emit(e Entry) {
-	r.label = ""
+	r.label, r.afterFault = "", e.Err != nil
 	if e.Err != nil && r.emitted == 0 && len(r.titles) < textfile.MaxTitleLines {
 		r.titles = append(r.titles, e)
 		return
