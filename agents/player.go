@@ -50,14 +50,15 @@ type person struct {
 // The fixed parts of the model. Chances first:
 const (
 	noticesSlip = 0.5 // that a slip is undone at once
-	doubts      = 0.1 // that a move is a setback, once lookahead moves have brought no progress
+	doubts      = 0.1 // that a move is a setback, once its lookahead and the grace have passed with no progress
 	restarts    = 0.3 // that going back means all the way
 	takesAid    = 0.6 // that it takes the aid rather than quit
-	falters     = 0.5 // as a share of slip: that it is at a loss when it stops to think
+	falters     = 0.25 // as a share of slip: that it is at a loss when it stops to think
 	// strain multiplies slips in the part of a line that lies past the lookahead.
 	strain = 2
 	// stageRelief is the patience that a finished stage restores.
-	stageRelief = 0.5
+	stageRelief = 1
+	grace       = 3
 )
 
 // How long things take, in units of the pace. An action takes one.
@@ -146,7 +147,7 @@ func (p *player) reviewMove() {
 	if p.noteProgress() {
 		return
 	}
-	if p.idle++; p.idle > p.lookahead && p.sure.empty() && p.chance(doubts) {
+	if p.idle++; p.idle > p.lookahead+grace && p.sure.empty() && p.chance(doubts) {
 		p.setback(false)
 	}
 }

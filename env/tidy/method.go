@@ -75,8 +75,8 @@ func (g *glance) judgeJoining(from, to int, votes *tipVotes) {
 	if there == r.Height(to) { // the shelf holds nothing else, so it is on its way to finished
 		votes[tipFinish] = 1 + float64(there+items)/float64(r.capacity)
 	}
-	if items == r.Height(from) {
-		votes[tipKeepEmpty] = 2
+	if items == r.Height(from) && (r.empty == 0 || there == r.Height(to)) { // a shelf is won back
+		votes[tipKeepEmpty] = 1
 	}
 	if g.frees(from, items) {
 		votes[tipLookDown] = 1
@@ -90,31 +90,20 @@ func (g *glance) judgeParking(from int, votes *tipVotes) {
 	if r.empty&(r.empty-1) == 0 {
 		votes[tipKeepEmpty] = -1
 	}
-	if _, under := underTop(r.shelves[from], items); under > 0 && items+under == r.Height(from) {
-		votes[tipKeepEmpty]++ // one more move can empty the shelf
-	}
 	votes[tipNearTops] = g.nearness(uint8(kind))
 	if g.frees(from, items) {
 		votes[tipLookDown] = 1
 	} else if items == 1 {
-		votes[tipNoSingle] = -0.5
+		votes[tipNoSingle] = -1
 	}
 	if self := shelfSet(1) << uint(from); r.open&self != 0 && g.topped[kind] != self {
 		votes[tipKeepPairs] = -0.5 // more of the kind could join the group where it lies
 	}
 }
 
-// underTop returns the group that lies under the top items of a shelf, or 0, 0.
-func underTop(s shelf, items int) (kind uint8, size int) {
-	height := s.height() - items
-	kind = s.at(height - 1)
-	return kind, height - (s.lowest(height) ^ pile(kind, height)).height()
-}
-
-// frees reports whether lifting the top items uncovers a group that can then
-// join its kind: on an open shelf, or where it lies.
+// frees reports whether lifting the top items uncovers a kind that is on top elsewhere.
 func (g *glance) frees(from, items int) bool {
-	kind, _ := underTop(g.room.shelves[from], items)
+	kind := g.room.shelves[from].at(g.room.Height(from) - items - 1)
 	return g.topped[kind%maxShelves] != 0
 }
 
