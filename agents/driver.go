@@ -81,7 +81,16 @@ func (p *Plan) Check(g *env.Game) error {
 	if _, err := p.New(g); err != nil {
 		return err
 	}
-	return p.Rules.Check(g)
+	return p.rulesFor(g).Check(g)
+}
+
+// rulesFor lets a simulated player do without hints in a game that cannot give any.
+func (p *Plan) rulesFor(g *env.Game) env.Rules {
+	rules := p.Rules
+	if p.Simulated && g.Solve == nil {
+		rules.Hints = false
+	}
+	return rules
 }
 
 // Play plays one episode of p. All chance comes from episodeSeed, so give each
@@ -138,7 +147,7 @@ func (d *Driver) table(p env.Puzzle) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	episode, err := env.NewEpisode(p, d.plan.Rules)
+	episode, err := env.NewEpisode(p, d.plan.rulesFor(p.Game))
 	if err != nil {
 		return nil, err
 	}

@@ -34,7 +34,7 @@ const (
 	// closed is the value of a node that no simulation need visit.
 	closed = math.MaxFloat32
 	// mostNodes caps memory. A tree that keeps over half of that after a move is dropped.
-	mostNodes = 1 << 20
+	mostNodes = 1 << 19
 )
 
 type node struct {

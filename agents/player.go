@@ -47,18 +47,16 @@ type person struct {
 	fullPatience, patienceLeft, readiness, tempo float64
 }
 
-// The fixed parts of the model. Chances first:
+// The fixed parts of the model.
 const (
-	noticesSlip = 0.5 // that a slip is undone at once
-	doubts      = 0.1 // that a move is a setback, once its lookahead and the grace have passed with no progress
-	restarts    = 0.3 // that going back means all the way
-	takesAid    = 0.6 // that it takes the aid rather than quit
-	falters     = 0.25 // as a share of slip: that it is at a loss when it stops to think
-	// strain multiplies slips in the part of a line that lies past the lookahead.
-	strain = 2
-	// stageRelief is the patience that a finished stage restores.
-	stageRelief = 1
-	grace       = 3
+	noticesSlip = 0.5 // the chance that a slip is undone at once
+	strain      = 2   // multiplies slips in the part of a line that lies past the lookahead
+	falters     = 0.1 // the chance of a setback after any move, as a share of slip
+	doubts      = 0.1 // the further chance after a move, once progress is overdue
+	grace       = 3   // progress is overdue after this many moves beyond the lookahead
+	restarts    = 0.3 // the chance that going back means all the way
+	takesAid    = 0.6 // the chance that it takes the aid rather than quit
+	stageRelief = 1   // the patience that a finished stage restores
 )
 
 // How long things take, in units of the pace. An action takes one.
@@ -131,6 +129,7 @@ func (p *player) review() {
 	case env.Hint:
 		p.heed(p.screen.Advice())
 	case env.Undo:
+		p.mark(p.screen.Game().Score(p.screen.State()))
 	default:
 		p.reviewMove()
 	}
@@ -144,10 +143,13 @@ func (p *player) reviewMove() {
 			p.openings = append(p.openings, key)
 		}
 	}
-	if p.noteProgress() {
-		return
+	doubt := p.slip * falters
+	if !p.noteProgress() {
+		if p.idle++; p.idle > p.lookahead+grace {
+			doubt += doubts
+		}
 	}
-	if p.idle++; p.idle > p.lookahead+grace && p.sure.empty() && p.chance(doubts) {
+	if p.sure.empty() && p.chance(doubt) {
 		p.setback(false)
 	}
 }
@@ -184,10 +186,6 @@ func (p *player) dropLine() { p.line, p.played = nil, 0 }
 func (p *player) decide() {
 	if p.asking = p.asking && p.buysHint(1); p.asking {
 		p.sure.push(env.Hint)
-		return
-	}
-	if p.chance(p.slip * falters) {
-		p.setback(false)
 		return
 	}
 	p.line, p.played = p.sight.think(p.screen.State()), 0

@@ -16,7 +16,9 @@ func (p *player) setback(blocked bool) {
 	case p.buysHint(p.readiness):
 		p.dropLine()
 		p.sure.push(env.Hint)
-	case p.followsRecipe() && !blocked: // a recipe never needs going back
+	case p.followsRecipe() && blocked: // only an unsolvable puzzle defeats a recipe
+		p.lastResort()
+	case p.followsRecipe():
 		p.idle = 0
 	case kept == 0: // every first move has been tried
 		p.openings = p.openings[:0]
@@ -32,7 +34,6 @@ func (p *player) setback(blocked bool) {
 
 func (p *player) takeBack(undos int) {
 	p.dropLine()
-	p.idle = 0
 	for range min(undos, len(p.screen.Kept())) {
 		p.sure.push(env.Undo)
 	}

@@ -64,7 +64,7 @@ func (s *sight) seeFinish(state env.State, moves int) bool {
 	if state.Solved() {
 		return true
 	}
-	if moves == 0 || s.game.Score(state) > moves || s.looked >= looksPerMove*s.depth {
+	if moves <= 0 || s.game.Score(state) > moves || s.looked >= looksPerMove*s.depth {
 		return false
 	}
 	s.looked++

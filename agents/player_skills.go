@@ -26,8 +26,8 @@ type traits struct {
 
 var skills = map[string]traits{
 	"novice": {lookahead: 1, slip: 0.08, noise: 12, patience: 4, hintReadiness: 0.5, thrift: 0.3, ambition: 0.02, pace: 1.0},
-	"casual": {lookahead: 3, slip: 0.03, noise: 6, patience: 5, hintReadiness: 0.35, thrift: 0.45, ambition: 0.1, pace: 0.6},
-	"expert": {lookahead: 8, slip: 0.015, noise: 1, patience: 8, hintReadiness: 0.2, thrift: 0.6, ambition: 0.5, pace: 0.3},
+	"casual": {lookahead: 3, slip: 0.04, noise: 6, patience: 5, hintReadiness: 0.35, thrift: 0.45, ambition: 0.1, pace: 0.6},
+	"expert": {lookahead: 8, slip: 0.02, noise: 1, patience: 8, hintReadiness: 0.25, thrift: 0.6, ambition: 0.5, pace: 0.3},
 }
 
 // Skills returns the values of the player's option "skill", weakest first.
