@@ -62,7 +62,7 @@ func (o *mctsOptions) newAgent(g *env.Game) (_ Agent, err error) {
 //
 //	value − exploration · √(ln(the node's visits) / the child's visits)
 //
-// until it reaches a leaf, which it expands. This is the scheme of Schulte and
+// until it reaches a leaf, which it expands. The scheme is close to Schulte and
 // Keller's GreedyUCT for classical planning; see [tree] for the rest.
 //
 // The move played is the next of the best solution seen, or else the one to the

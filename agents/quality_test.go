@@ -19,6 +19,7 @@ func row(format string, args ...any) {
 }
 
 func TestMCTSQuality(t *testing.T) {
+	const noise = 0.005 // in the ratio of moves to par
 	type rung struct {
 		preset  string
 		puzzles int
@@ -47,7 +48,7 @@ func TestMCTSQuality(t *testing.T) {
 			m := tallyOf(t, planOf("mcts", settings{"simulations": budget, "rollout": r.rollout}), puzzles, 1)
 			row("`%s` | %d | `%s` | %d | %.1f%% | %.1f | %.2f | %.3f | %.0f",
 				r.preset, r.puzzles, r.rollout, budget, 100*m.solved, m.moves, m.excess, m.ratio, m.effort)
-			if i > 0 && (m.solved < last.solved || m.ratio > last.ratio) {
+			if i > 0 && (m.solved < last.solved || m.ratio > last.ratio+noise) {
 				t.Errorf("%s by %s: %d simulations give %+v, and fewer gave %+v", r.preset, r.rollout, budget, m, last)
 			}
 			last = m

@@ -9,23 +9,22 @@ import (
 )
 
 // followMethod plays stage after stage until the method has no more to say.
-func followMethod(t *testing.T, b Board, off env.TipSet) (end Board, slides int) {
+func followMethod(t *testing.T, b Board, off env.TipSet) Board {
 	t.Helper()
 	start := b
 	var stage []env.Action
 	for range len(b.tiles()) {
 		if stage = method.Stage(&b, off, stage[:0]); len(stage) == 0 {
-			return b, slides
+			return b
 		}
 		for _, slide := range stage {
 			if b.Apply(slide) != 1 {
 				t.Fatalf("from %v, without tips %02b, the method makes an illegal slide in %v", &start, off, &b)
 			}
 		}
-		slides += len(stage)
 	}
 	t.Fatalf("from %v, without tips %02b, the method takes more stages than there are tiles", &start, off)
-	return b, slides
+	return b
 }
 
 func TestMethodSolvesEverySizeWithAnyTips(t *testing.T) {
@@ -37,7 +36,7 @@ func TestMethodSolvesEverySizeWithAnyTips(t *testing.T) {
 				scramble(b, 1+i%60, rng)
 			}
 			for off := range env.TipSet(4) {
-				if end, _ := followMethod(t, *b, off); !end.Solved() {
+				if end := followMethod(t, *b, off); !end.Solved() {
 					t.Fatalf("from %v, without tips %02b, the method stops at %v", b, off, &end)
 				}
 			}
@@ -48,7 +47,7 @@ func TestMethodSolvesEverySizeWithAnyTips(t *testing.T) {
 func TestMethodSolvesEvery3x3(t *testing.T) {
 	seen := map[Board]bool{goals[3]: true}
 	for queue := []Board{goals[3]}; len(queue) > 0; queue = queue[1:] {
-		if end, _ := followMethod(t, queue[0], 0); !end.Solved() {
+		if end := followMethod(t, queue[0], 0); !end.Solved() {
 			t.Fatalf("from %v the method stops at %v", &queue[0], &end)
 		}
 		for slide := Up; slide <= Right; slide++ {
@@ -68,7 +67,7 @@ func TestMethodStopsOnAnUnsolvableBoard(t *testing.T) {
 		b := shuffled(side, rng)
 		i, j := slices.Index(b.tiles(), 1), slices.Index(b.tiles(), 2)
 		b.cells[i], b.cells[j] = 2, 1
-		if end, _ := followMethod(t, *b, 0); end.manhattan() > 4 {
+		if end := followMethod(t, *b, 0); end.manhattan() > 4 {
 			t.Errorf("from %v the method stops early, at %v", b, &end)
 		}
 	}
