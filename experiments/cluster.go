@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/parlab/parlab/analysis/store"
@@ -94,17 +94,14 @@ func (c *cluster) ask(ctx context.Context) error {
 
 // log returns the path of Slurm's log of the shard, or of the merge, if there is one.
 func (c *cluster) log(arrays []array, s Shard) string {
-	var names []string
-	if s.whole() {
-		names = append(names, mergeName+".log")
-	}
+	name, offset := mergeName+".log", -1
 	for _, a := range arrays {
-		if a.count == s.Count && a.offset < s.Index {
-			names = append(names, a.log(fmt.Sprint(s.Index-a.offset)))
+		if a.count == s.Count && offset < a.offset && a.offset < s.Index {
+			name, offset = a.log(strconv.Itoa(s.Index-a.offset)), a.offset
 		}
 	}
-	if i := slices.IndexFunc(names, func(name string) bool { return exists(c.path(name)) }); i >= 0 {
-		return c.path(names[i])
+	if offset < 0 && !s.whole() || !exists(c.path(name)) {
+		return ""
 	}
-	return ""
+	return c.path(name)
 }

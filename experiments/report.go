@@ -32,7 +32,7 @@ func report(ctx context.Context, dir string, folder *outdir.Folder) (string, err
 	if err := cmp.Or(err, folder.Wrote(drawn...)); err != nil {
 		return "", err
 	}
-	return table + "\nThe report is " + page + "\n", nil
+	return table + "The report is " + page + "\n", nil
 }
 
 // plots returns when each file among the plots was written.

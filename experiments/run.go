@@ -204,7 +204,10 @@ func (r *run) fill(ctx context.Context, saved *journal.Journal, tables journal.S
 	for piece := range pieces {
 		units, done = units+piece.To-piece.From, done+saved.Reach(piece.From, piece.To)-piece.From
 	}
-	label := "playing"
+	label := fmt.Sprintf("playing %d episodes", units)
+	if len(r.entrants) == 0 {
+		label = fmt.Sprintf("proving %d puzzles", units)
+	}
 	if done > 0 {
 		label = fmt.Sprintf("going on from %d%%", 100*done/units)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/experiments"
+	"github.com/parlab/parlab/internal/testenv"
 )
 
 // mixed has every shape of set: sliced, whole, unplayed, and with a bad line.
@@ -103,6 +104,18 @@ func TestFilePuzzlesKeepWhatTheFileSays(t *testing.T) {
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}
+
+func TestTheDefaultBudgetProvesThePublishedPars(t *testing.T) {
+	for _, name := range []string{"korf100.csv", "tidy-levels.csv"} {
+		run := tablesOf(t, fmt.Sprintf("[[puzzles]]\nfile = %q", testenv.Shared(t, "data", name)))
+		got := collect(t, run.Puzzles(t.Context()))
+		for i, want := range testenv.Benchmark(t, name) {
+			if got[i].ID != want.ID || got[i].Par != store.Some(want.Par) {
+				t.Errorf("%s: puzzle %s has par %v, want %s with %d", name, got[i].ID, got[i].Par, want.ID, want.Par)
+			}
+		}
 	}
 }
 

@@ -49,7 +49,7 @@ func (b *band) UnmarshalText(text []byte) (err error) {
 const (
 	defaultCount = 100
 	// defaultNodes proves each of Korf's 100 boards with the small tables.
-	defaultNodes = 500_000_000
+	defaultNodes = 250_000_000
 )
 
 // A set is a numbered sequence of puzzles, from a preset or from a file.

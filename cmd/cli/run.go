@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -36,14 +35,9 @@ command goes on from where the run was.`,
   parlab run study.toml --estimate
   parlab run study.toml --out runs/big --shard 3/8
   parlab run study.toml --out runs/big --slurm 100 --time 2:00:00`,
-		Args: cobra.MaximumNArgs(1),
-		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-			if len(args) > 0 {
-				return nil, cobra.ShellCompDirectiveNoFileComp
-			}
-			return specfile.Names(specfile.Run), cobra.ShellCompDirectiveDefault
-		},
-		RunE: f.run,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeSpec(specfile.Run),
+		RunE:              f.run,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.out, "out", "", "the run's folder")
@@ -70,7 +64,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) (err error) {
 			return err
 		}
 	}
-	study, err := loadStudy(cmd, args)
+	study, err := loadSpec(cmd, args, "default", experiments.Load, experiments.Parse)
 	if err != nil {
 		return err
 	}
@@ -86,18 +80,4 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) (err error) {
 	summary, err := study.Run(cmd.Context(), f.out, f.options)
 	fmt.Fprint(cmd.OutOrStdout(), summary)
 	return err
-}
-
-func loadStudy(cmd *cobra.Command, args []string) (*experiments.Study, error) {
-	switch {
-	case len(args) == 0:
-		return experiments.Load("default")
-	case args[0] != "-":
-		return experiments.Load(args[0])
-	}
-	text, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), specfile.MaxBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	return experiments.Parse(string(text))
 }

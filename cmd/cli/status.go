@@ -5,11 +5,11 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
 	"github.com/parlab/parlab/experiments"
+	"github.com/parlab/parlab/internal/textfile"
 )
 
 func init() { commands = append(commands, statusCommand) }
@@ -78,7 +78,7 @@ func printProgress(w io.Writer, name string, s experiments.Status) {
 	if s.Log != "" {
 		fmt.Fprintf(w, "    log: %s\n", s.Log)
 		for _, line := range lastWords(s.Log) {
-			fmt.Fprintf(w, "    | %s\n", line)
+			fmt.Fprintf(w, "    | %s\n", textfile.Printable(line))
 		}
 	}
 }
@@ -93,12 +93,7 @@ func lastWords(path string) []string {
 	defer func() { _ = file.Close() }()
 	_, _ = file.Seek(-mostBytes, io.SeekEnd) // a shorter file is read from its start
 	data, _ := io.ReadAll(io.LimitReader(file, mostBytes))
-	text := strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' {
-			return ' '
-		}
-		return r
-	}, string(data))
+	text := string(data)
 	if stack := strings.LastIndex(text, "\n\ngoroutine "); stack >= 0 {
 		text = text[:stack]
 	}
