@@ -62,29 +62,46 @@ func (g *gym) step() error {
 	if err := g.checkAttached(); err != nil {
 		return err
 	}
-	v := g.vector
-	count := int64(len(v.Envs()[0].Actions()))
+	envs := g.vector.Envs()
+	count := int64(len(envs[0].Actions()))
 	for i, action := range g.actions {
 		if action < 0 || action >= count {
 			return bad.Errorf("action %d is outside the action space; give one from 0 to %d", action, count-1)
 		}
-		g.numbers[i], g.hints[i] = int32(action), v.Envs()[i].Episode().Counts().Hints
+		g.numbers[i] = int32(action)
 	}
-	clear(g.endings.memory)
-	if err := v.Step(g.numbers); err != nil {
-		return err
-	}
-	for i, e := range v.Envs() {
-		g.note(&g.facts, i, e)
-		if g.mode == env.SameStep && (v.Terminated[i] || v.Truncated[i]) {
-			g.endings.legal[i], v.Legal[i] = v.Legal[i], true
+	if g.config.Hints {
+		for i, e := range envs {
+			g.hints[i] = e.Episode().Counts().Hints
 		}
 	}
+	clear(g.endings.memory)
+	if err := g.vector.Step(g.numbers); err != nil {
+		return err
+	}
+	g.noteAll()
 	return nil
 }
 
+// noteAll brings the facts up to date after a step. Hints apart, only the count
+// of moves changes in the middle of an episode.
+func (g *gym) noteAll() {
+	v, hints, moves := g.vector, g.config.Hints, g.facts.moves
+	for i, e := range v.Envs() {
+		counts, ended := e.Episode().Counts(), v.Terminated[i] || v.Truncated[i]
+		if counts.Actions > 0 && !ended && !hints {
+			moves[i] = int64(counts.Moves)
+			continue
+		}
+		g.note(&g.facts, i, e)
+		if ended && g.mode == env.SameStep {
+			g.endings.legal[i], v.Legal[i] = v.Legal[i], true
+		}
+	}
+}
+
 func (g *gym) keepEnding(i int, ended *env.Env) {
-	size, actions := ended.ObservationSize(), len(ended.Actions())
+	size, actions := len(g.endings.observations)/len(g.numbers), len(ended.Actions())
 	ended.Observe(g.endings.observations[i*size:][:size])
 	ended.Mask(g.endings.masks[i*actions:][:actions])
 	g.note(&g.endings.facts, i, ended)

@@ -98,7 +98,8 @@ class Env(gymnasium.Env[Observation, SupportsIndex]):
         self._gym.close()
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Env:
-        memo.setdefault(id(self.spec), self.spec)  # it never changes, and may hold a whole pool
+        for fixed in (self.spec, self.observation_space):  # slow to copy: a spec may hold a pool
+            memo.setdefault(id(fixed), fixed)
         twin = memo[id(self)] = object.__new__(type(self))
         twin.__dict__.update(copy.deepcopy(self.__dict__, memo))
         return twin

@@ -13,7 +13,7 @@ from gymnasium import error, spaces
 from numpy.typing import NDArray
 
 from ._library import Library, library
-from ._options import band, check_names, source, translate
+from ._options import Options, check_names, translate
 
 RENDER_MODES = ["ansi", "rgb_array"]
 _PICKLE_VERSION = 1
@@ -27,6 +27,7 @@ class Gym:
     """
 
     def __init__(self, options: Mapping[str, Any], copies: int, autoreset: str) -> None:
+        check_names("option", options, Options.__annotations__, TypeError)
         self._open({"options": translate(options), "copies": copies, "autoreset": autoreset})
 
     def _open(self, request: dict[str, Any]) -> None:
@@ -97,8 +98,7 @@ class Gym:
         request = {
             "copies": None if mask is None else np.flatnonzero(mask),
             "seeds": None if seeds is None else [s if s is None else fold_seed(s) for s in seeds],
-            "puzzle": source(options.get("puzzle")),
-            "par": band(options.get("par")),
+            **translate(options),
             "entry": entry,
         }
         self.call("reset", request)

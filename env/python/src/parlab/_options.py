@@ -5,7 +5,7 @@ from __future__ import annotations
 import base64
 import difflib
 import os
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypedDict
 
@@ -57,9 +57,11 @@ class Options(TypedDict, total=False):
 
 def translate(options: Mapping[str, Any]) -> dict[str, Any]:
     """Returns the options as the library reads them, with the contents of their files."""
-    check_names("option", options, Options.__annotations__, TypeError)
-    convert = {"par": band, "scramble": band, "pool": source, "exclude": source}
-    return {k: convert[k](v) if k in convert else v for k, v in options.items() if v is not None}
+    return {
+        name: _CONVERTERS[name](value) if name in _CONVERTERS else value
+        for name, value in options.items()
+        if value is not None
+    }
 
 
 def check_names(
@@ -72,9 +74,7 @@ def check_names(
             raise error(f"unknown {what} {name!r:.80}; {remedy}")
 
 
-def band(value: Band | None) -> str | None:
-    if value is None:
-        return None
+def band(value: Band) -> str:
     return "-".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
 
 
@@ -85,10 +85,8 @@ def is_file(puzzles: object) -> bool:
     return isinstance(puzzles, os.PathLike)
 
 
-def source(puzzles: Puzzles | None) -> dict[str, str] | None:
+def source(puzzles: Puzzles) -> dict[str, str]:
     """Returns the puzzles as a named puzzle file, so that one reader serves every form."""
-    if puzzles is None:
-        return None
     if isinstance(puzzles, str | os.PathLike) and is_file(puzzles):
         name, data = os.fspath(puzzles), Path(puzzles).read_bytes()
     else:
@@ -106,3 +104,12 @@ def _line(puzzle: Puzzle) -> str:
         raise TypeError(f'a puzzle is text or a dict with a "puzzle", not {puzzle!r:.80}')
     # Only NaN differs from itself: it is how pandas spells a missing value.
     return encode({key: value for key, value in puzzle.items() if value == value}) + "\n"
+
+
+_CONVERTERS: dict[str, Callable[[Any], object]] = {
+    "par": band,
+    "scramble": band,
+    "pool": source,
+    "exclude": source,
+    "puzzle": source,
+}

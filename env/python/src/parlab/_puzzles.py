@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, overload
 
 from ._gym import fold_seed
 from ._library import library
-from ._options import Band, Puzzle, Puzzles, band, check_names, is_file, source
+from ._options import Band, Puzzle, Puzzles, check_names, is_file, source, translate
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -101,15 +101,15 @@ def generate(
         "preset": preset,
         "n": n,
         "seed": fold_seed(seed),
-        "par": band(par),
+        "par": par,
         "level": level,
         "capacity": capacity,
-        "exclude": source(exclude),
+        "exclude": exclude,
         "date": None if day is None else f"{day:%Y-%m-%d}T00:00:00Z",
         "tables": tables,
         "workers": workers,
     }
-    return _records("generate", request)
+    return _records("generate", translate(request))
 
 
 def _records(operation: str, request: Mapping[str, Any]) -> list[Solved]:
