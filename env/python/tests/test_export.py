@@ -42,7 +42,9 @@ def from_pandas(frame):
 
 
 def from_duckdb(relation):
-    return dict(zip(relation.columns, map(list, zip(*relation.fetchall(), strict=True)), strict=True))
+    return dict(
+        zip(relation.columns, map(list, zip(*relation.fetchall(), strict=True)), strict=True)
+    )
 
 
 # Each reader has the options that it needs to keep every digit, and null apart from "".
@@ -94,7 +96,10 @@ def test_parquet_is_compressed_in_parts_and_keeps_the_schema(run, export):
     joined = pq.read_table(parts[0].parent)
     assert joined.to_pydict() == stored.to_pydict()
     for ours, theirs in zip(joined.schema, stored.schema, strict=True):
-        assert (ours.type, ours.metadata[b"description"]) == (theirs.type, theirs.metadata[b"description"])
+        assert (ours.type, ours.metadata[b"description"]) == (
+            theirs.type,
+            theirs.metadata[b"description"],
+        )
 
 
 @pytest.mark.parametrize("kind", ["parquet", "jsonl"])
