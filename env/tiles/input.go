@@ -2,6 +2,7 @@ package tiles
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -117,6 +118,9 @@ func pieces(cells []string) (cut []string) {
 
 func isEmpty(cell string) bool { return cell == "" }
 
+// numberedTitle matches a heading that names one board, "Level 4", and not the whole file.
+var numberedTitle = regexp.MustCompile(`^\pL{3,} \d+$`)
+
 // readBoard takes rows or one flat list, under any lines of heading.
 func readBoard(groups [][]string, _ env.Frame) (env.State, string, error) {
 	var rows [][]string
@@ -127,8 +131,8 @@ func readBoard(groups [][]string, _ env.Frame) (env.State, string, error) {
 	}
 	title := ""
 	for ; len(rows) > minSide && isHeading(rows[0], rows[1:]); rows = rows[1:] {
-		if slices.ContainsFunc(rows[0], func(cell string) bool { return strings.ContainsFunc(cell, unicode.IsLetter) }) {
-			title = strings.TrimSpace(strings.Join(rows[0], " "))
+		if line := strings.TrimSpace(strings.Join(rows[0], " ")); numberedTitle.MatchString(line) {
+			title = line
 		}
 	}
 	b, index, err := readRows(rows)

@@ -64,7 +64,7 @@ func (r announcedReader) Read(p []byte) (int, error) {
 
 func (job Solving) answer(ctx context.Context, e *puzzlefile.Entry, cores int) (Record, error) {
 	if e.Err != nil {
-		return Record{ID: e.ID, Game: e.Game, Puzzle: excerpt(e.Text), Status: Invalid, Error: e.Err.Error()}, nil
+		return Record{ID: e.ID, Game: e.Game, Puzzle: excerpt(e.Text), Status: Invalid, Error: e.Err.Error()}, nil //nolint:nilerr // it is the answer
 	}
 	if e.Game.Solve == nil && !job.Measures {
 		return Record{}, e.Game.Missing("solver", "solving")

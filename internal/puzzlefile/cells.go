@@ -65,7 +65,7 @@ func groupsOf(line string) [][]string {
 		if len(groups) == 1 || !slices.ContainsFunc(groups, func(g []string) bool { return len(g) > maxNameWords }) {
 			continue
 		}
-		if isBlank(line[strings.Index(line, mark):]) { // "3, 1, 2;" is one row
+		if _, rest, _ := strings.Cut(line, mark); isBlank(rest) { // "3, 1, 2;" is one row
 			return groups[:1]
 		}
 		return groups

@@ -33,13 +33,20 @@ func (r *reader) record(line int, fields []value, puzzle int) Entry {
 			e.Extra = append(slices.Grow(e.Extra, len(fields)-i), Field{field.key, field.text})
 		}
 	}
-	if stars := e.Stars; fault == nil && stars != (env.StarTimes{}) && (stars.Three <= 0 || stars.Three > stars.Two) {
-		fault = bad.Errorf("two_stars is %g and three_stars %g; give both in seconds, with three_stars the smaller", stars.Two, stars.Three)
-	}
 	found := c.value(fields[puzzle])
-	found.err = cmp.Or(found.err, fault)
+	found.err = cmp.Or(found.err, fault, checkStars(e.Stars))
 	e.fill(found, fields[puzzle].text, c.frame)
 	return e
+}
+
+func checkStars(times env.StarTimes) error {
+	switch {
+	case (times.Two == 0) != (times.Three == 0):
+		return bad.Errorf("only one star time is given; give two_stars and three_stars, or neither")
+	case times.Three < 0 || times.Three > times.Two:
+		return bad.Errorf("two_stars is %g and three_stars %g; give seconds, with three_stars the smaller", times.Two, times.Three)
+	}
+	return nil
 }
 
 // take uses a field, if it is one of knownFields with a value of the right sort.
