@@ -158,7 +158,7 @@ func (t tab) checkReplay() {
 	}
 	forward, back := chromedp.Click(chromedp.CSS(card+".forward")), chromedp.Click(chromedp.CSS(card+".back"))
 	t.do(back)
-	expect(". <b> . . 杯 <b> . . 杯 <b> . . <b> 杯 杯 . | start of 3 moves")
+	expect(". <b> . . 杯 <b> . . 杯 <b> . . <b> 杯 杯 . | move 0 of 3")
 	t.do(forward, forward, forward, forward)
 	expect("<b> . 杯 . <b> . 杯 . <b> . 杯 . <b> . 杯 . | move 3 of 3: 2>3")
 	t.do(back, back)

@@ -1,13 +1,13 @@
 package chart
 
 import (
-	"bytes"
 	"context"
 	"image/png"
 	"io"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/plot/vg"
@@ -34,13 +34,18 @@ func (f *Figure) SVG(width vg.Length) []byte {
 	s := f.layOut(width, columns, false)
 	canvas := vgsvg.New(s.size())
 	s.paint(canvas)
-	var svg bytes.Buffer
-	_, _ = canvas.WriteTo(&svg) // a buffer takes everything
-	// Arial and Helvetica have the widths that the text was measured with.
-	return bytes.ReplaceAll(svg.Bytes(),
-		[]byte("font-family:Liberation Sans;font-variant:normal;"),
-		[]byte("font-family:Liberation Sans,Arial,Helvetica,sans-serif;"))
+	var svg strings.Builder
+	_, _ = canvas.WriteTo(&svg) // a builder takes everything
+	return []byte(oneFont.Replace(svg.String()))
 }
+
+// oneFont names the font once instead of at every label, with fallbacks that
+// have the same widths.
+var oneFont = strings.NewReplacer(
+	"<svg ", `<svg font-family="Liberation Sans, Arial, Helvetica, sans-serif" `,
+	`style="font-family:Liberation Sans;font-variant:normal;font-weight:normal;font-style:normal;`, `style="`,
+	`style="font-family:Liberation Sans;font-variant:normal;`, `style="`,
+)
 
 func (f *Figure) writePNG(w io.Writer) error {
 	s := f.layOut(PageWidth, max(f.Columns, 1), true)

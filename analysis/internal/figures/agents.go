@@ -49,11 +49,11 @@ func differences(s *summary.Summary) *chart.Figure {
 			return nil
 		}
 		metrics := outcomes(s, c)
-		metrics[len(metrics)-1] = summary.Moves
+		f.Columns, metrics[len(metrics)-1] = len(metrics), summary.Moves
 		var panels []chart.Panel
-		for _, m := range metrics {
+		for _, m := range playersToo(metrics, c, c.Baseline) {
 			p := forest(m, others, func(e *summary.Entrant) summary.Result { return c.Difference(e, c.Baseline, m) })
-			p.Y.Label, p.Y.Cover, p.Empty = "Difference in "+m.Words(), []float64{0}, "none solved by both"
+			p.Y.Label, p.Y.Cover, p.Empty = "Difference in "+m.Words(), []float64{0}, "nothing to compare"
 			panels = append(panels, p)
 		}
 		var both []int

@@ -8,7 +8,7 @@ import (
 )
 
 func difficulty(s *summary.Summary) *chart.Figure {
-	f := &chart.Figure{Name: "difficulty", Title: "Difficulty against par", Caption: outcomesCaption(s)}
+	f := &chart.Figure{Name: "difficulty", Title: "Difficulty against par", Caption: "A point pools neighbouring pars, and stands at their mean. " + outcomesCaption(s)}
 	return fill(f, s, func(c *summary.Cohort) [][]chart.Panel { return sliceRow(s, c, c.ByPar, parAxis(c)) })
 }
 

@@ -3,6 +3,7 @@
 package figures
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -14,7 +15,7 @@ import (
 
 // A figure shows at most this many sets and entrants; the summary has them all.
 const (
-	mostCohorts  = 12
+	mostCohorts  = 20
 	mostEntrants = 24
 )
 
@@ -62,12 +63,12 @@ func fill(f *chart.Figure, s *summary.Summary, rows func(*summary.Cohort) [][]ch
 			}
 			row[0].Title = c.Label() + row[0].Title
 			row[0].Subtitle = c.Census() + row[0].Subtitle
-			f.Panels, f.Columns = append(f.Panels, row...), len(row)
+			f.Panels, f.Columns = append(f.Panels, row...), cmp.Or(f.Columns, len(row))
 			crowded = crowded || len(c.Entrants) > mostEntrants
 		}
 	}
 	if all > mostCohorts {
-		f.Caption += fmt.Sprintf(" Only the first %d of %d sets are drawn; summary.csv has all.", mostCohorts, all)
+		f.Caption += fmt.Sprintf(" Only the first %d of %d rows are drawn; summary.csv has all.", mostCohorts, all)
 	}
 	if slices.ContainsFunc(f.Panels, func(p chart.Panel) bool { return p.X.Scale == chart.Asinh || p.Y.Scale == chart.Asinh }) {
 		f.Caption += " Unevenly spaced ticks mark an axis that is linear near zero and logarithmic beyond."
@@ -101,6 +102,19 @@ func outcomes(s *summary.Summary, c *summary.Cohort) []*summary.Metric {
 	return []*summary.Metric{summary.SolveRate, c.Gap()}
 }
 
+// playersToo adds, for an entrant with a clock, what its play costs. There is
+// room for that in a run where somebody took an aid.
+func playersToo(metrics []*summary.Metric, c *summary.Cohort, e *summary.Entrant) []*summary.Metric {
+	more := []*summary.Metric{summary.Hints, summary.Seconds, summary.Undos}
+	if slices.ContainsFunc(c.Entrants, func(e *summary.Entrant) bool { return c.Mean(e, summary.ShelfRate).Value > 0 }) {
+		more[2] = summary.UnderParRate // which only the shelf allows
+	}
+	if len(metrics) != len(more) || !c.Mean(e, summary.Seconds).Known() {
+		return metrics
+	}
+	return append(metrics, more...)
+}
+
 const outcomesNote = "Moves are means over solved episodes alone, so read them beside the solve rate; where none was solved there is no point. "
 
 const unaidedNote = "Unaided means solved with no hint and no extra shelf. "
@@ -113,13 +127,17 @@ func outcomesCaption(s *summary.Summary) string {
 	if slices.ContainsFunc(s.Cohorts, func(c *summary.Cohort) bool { return !c.Proved() }) {
 		caption += "Where par is not proved, its proved lower bound stands in. "
 	}
-	return caption + "Intervals are 95%: Wilson's for independent episodes, else a bootstrap over puzzles."
+	return caption + "Intervals are 95%: a bootstrap over puzzles, or Wilson's and Student's where episodes are independent."
 }
 
 // measured returns a panel of the series with the metric on its Y axis.
 func measured(m *summary.Metric, all []chart.Series) chart.Panel {
 	p := chart.Panel{Series: all, Y: chart.Axis{Label: m.Label, Cover: []float64{0}}, Empty: "none solved"}
 	switch {
+	case m == summary.UnderParRate: // too rare for the whole range
+		p.Y.Label, p.Y.Scale, p.Empty = "Episodes under par", chart.Percent, "no par is proved"
+	case m == summary.Hints, m == summary.Seconds, m == summary.Undos:
+		p.Y.Label, p.Empty = m.Label+" per episode", "none"
 	case m.Rate:
 		p.Y = chart.Axis{Label: "Episodes " + strings.ToLower(m.Label), Scale: chart.Percent, Cover: []float64{0, 1}}
 		p.Empty = "no episodes"
@@ -142,7 +160,7 @@ func spansDecades(all []chart.Series) bool {
 		}
 	}
 	slices.Sort(sizes)
-	return len(sizes) > 0 && sizes[len(sizes)-1] > 10*max(sizes[(len(sizes)-1)/2], 0.5)
+	return len(sizes) > 0 && sizes[len(sizes)-1] > 10*max(sizes[(len(sizes)-1)/2], 0.8)
 }
 
 // sampleSize words how many episodes each entrant played, as a subtitle's tail.

@@ -13,12 +13,13 @@ func sweeps(s *summary.Summary) *chart.Figure {
 	return fill(f, s, func(c *summary.Cohort) (rows [][]chart.Panel) {
 		for _, sweep := range c.Sweeps() {
 			var panels []chart.Panel
-			for _, m := range outcomes(s, c) {
+			for _, m := range playersToo(outcomes(s, c), c, sweep.Lines[0][0].Entrant) {
 				if m == summary.UnaidedRate && !sweep.Lines[0][0].Entrant.Aided() {
 					m = summary.Effort // the rate would repeat the solve rate
 				}
 				panels = append(panels, sweepPanel(c, sweep, m))
 			}
+			f.Columns = len(outcomes(s, c))
 			panels[0].Title = ": " + summary.Shown(sweep.Name) + " by " + sweep.Parameter
 			panels[0].Subtitle = sampleSize(c, []*summary.Entrant{sweep.Lines[0][0].Entrant})
 			rows = append(rows, panels)

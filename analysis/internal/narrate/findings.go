@@ -52,21 +52,6 @@ func say(r summary.Result, unit string) string {
 
 func evident(r summary.Result) bool { return r.Puzzles >= fewestForClaim && r.Excludes(0) }
 
-// size returns the result with a value that is not negative.
-func size(r summary.Result) summary.Result {
-	if r.Value < 0 {
-		r.Value, r.Low, r.High = -r.Value, -r.High, -r.Low
-	}
-	return r
-}
-
-func bySign(r summary.Result, above, below string) string {
-	if r.Value < 0 {
-		return below
-	}
-	return above
-}
-
 // typical returns the judge whose unaided rate is nearest to a half, and so has the most to tell.
 func typical(c *summary.Cohort) *summary.Entrant {
 	return slices.MinFunc(c.Judges(), func(a, b *summary.Entrant) int {
@@ -118,80 +103,6 @@ func parOfSet(c *summary.Cohort) []string {
 	return sentences
 }
 
-// bestAgent ranks by unaided solves and then by their moves. It leaves out
-// exact, which is handed the answer, unless there is nobody else.
-func bestAgent(c *summary.Cohort) []string {
-	rivals := slices.DeleteFunc(slices.Clone(c.Entrants), func(e *summary.Entrant) bool { return e.Is("exact") })
-	aside := ""
-	if len(rivals) == 0 {
-		rivals = slices.Clone(c.Entrants)
-	} else if len(rivals) < len(c.Entrants) {
-		aside = "exact aside, "
-	}
-	slices.SortStableFunc(rivals, func(a, b *summary.Entrant) int {
-		return cmp.Or(
-			cmp.Compare(c.Mean(b, summary.UnaidedRate).Value, c.Mean(a, summary.UnaidedRate).Value),
-			cmp.Compare(c.Mean(a, summary.UnaidedMoves).Value, c.Mean(b, summary.UnaidedMoves).Value))
-	})
-	if len(rivals) == 0 || c.Episodes == 0 {
-		return nil
-	}
-	best, unaided := rivals[0], ""
-	if c.Aided() {
-		unaided = " unaided"
-	}
-	rate := c.Mean(best, summary.UnaidedRate)
-	switch {
-	case rate.Value == 0:
-		return []string{aside + "no agent solves anything" + unaided + "."}
-	case len(rivals) == 1:
-		return []string{fmt.Sprintf("%s solves %s%s.", best.Label(), say(rate, "%"), unaided)}
-	}
-	return []string{
-		fmt.Sprintf("%s%s comes first, solving %s%s.", aside, best.Label(), say(rate, "%"), unaided),
-		fmt.Sprintf("Against %s, which comes next, it %s.", rivals[1].Label(), contrast(c, best, rivals[1])),
-	}
-}
-
-// contrast tells how e differs from its rival on the same puzzles, in unaided solves and their moves.
-func contrast(c *summary.Cohort, e, rival *summary.Entrant) string {
-	rate, moves := c.Difference(e, rival, summary.UnaidedRate), c.Difference(e, rival, summary.UnaidedMoves)
-	var text string
-	switch {
-	case !rate.Known():
-		return "was not compared puzzle by puzzle"
-	case evident(rate):
-		text = "solves " + say(size(rate), "% percentage points "+bySign(rate, "more", "fewer"))
-	case rate.Value == 0:
-		text = "solves as many"
-	default:
-		text = "shows no clear difference in solves"
-	}
-	both := " on the " + summary.Count(moves.Puzzles, "puzzle") + " that both solved"
-	switch {
-	case !moves.Known():
-		return text
-	case evident(moves):
-		return text + ", and makes " + say(size(moves), " "+bySign(moves, "more", "fewer")+" moves") + both
-	}
-	return text + ", with no clear difference in moves" + both
-}
-
-func sweepEnds(c *summary.Cohort) (sentences []string) {
-	const mostSweeps = 3
-	for _, sweep := range c.Sweeps() {
-		line := sweep.Lines[0]
-		first, last := line[0].Entrant, line[len(line)-1].Entrant
-		if sweep.Numbers() != nil && c.Difference(last, first, summary.UnaidedRate).Known() && len(sentences) < mostSweeps {
-			sentences = append(sentences, fmt.Sprintf("against %s, %s %s", first.Label(), last.Label(), contrast(c, last, first)))
-		}
-	}
-	if len(sentences) == 0 {
-		return nil
-	}
-	return []string{strings.Join(sentences, "; ") + "."}
-}
-
 // bestPredictor names the measure that goes most closely with the typical judge's results.
 func bestPredictor(c *summary.Cohort) []string {
 	if len(c.Entrants) == 0 || len(c.Measures) == 0 || c.Puzzles < fewestForClaim {
@@ -232,7 +143,7 @@ func ladder(c *summary.Cohort) []string {
 	var judged, harder, easier int
 	for _, level := range c.ByLevel[1:] {
 		rise := c.Get(summary.Key{Agent: e, Slice: level, Metric: summary.UnaidedRate.Name, Statistic: summary.Rise})
-		if rise.Puzzles < 2*fewestForClaim {
+		if rise.Puzzles < 2*fewestForClaim { // both levels together
 			continue
 		}
 		judged++
@@ -243,8 +154,8 @@ func ladder(c *summary.Cohort) []string {
 		}
 	}
 	if judged > 0 {
-		sentences = append(sentences, fmt.Sprintf("Of %s from one level to the next, the rate clearly falls at %d and rises at %d.",
-			summary.Count(judged, "step"), harder, easier))
+		sentences = append(sentences, fmt.Sprintf("By that rate, %d of %s from a level to the next clearly got harder, and %d easier.",
+			harder, summary.Count(judged, "step"), easier))
 	}
 	return sentences
 }

@@ -13,8 +13,11 @@ import (
 // tell returns the findings about two agents, of which "a" solves everything at par.
 func tell(t *testing.T, puzzles int, playB func(*store.Episode, *store.Puzzle)) string {
 	m := store.Manifest{
-		Sets:     []store.Set{{Name: "rooms", Count: puzzles}},
-		Agents:   []store.Agent{{Name: "b", Simulated: true}, {Name: "a"}},
+		Sets: []store.Set{{Name: "rooms", Count: puzzles}},
+		Agents: []store.Agent{
+			{Name: "b", Simulated: true, Sweep: "x", Swept: []store.Setting{{Parameter: "on", Value: "false"}}},
+			{Name: "a", Sweep: "x", Swept: []store.Setting{{Parameter: "on", Value: "true"}}},
+		},
 		Measures: []env.Measure{{Name: "noise"}, {Name: "cause"}},
 	}
 	s, err := summary.New(t.Context(), testrun.Write(t, m, func(p *store.Puzzle) {
@@ -55,11 +58,13 @@ func TestFindingsFollowTheData(t *testing.T) {
 		"a clear lead": {tell(t, 60, solving(30, 2)), []string{
 			"a comes first, solving 100% (94% to 100%) unaided", "Against b (simulated)", "solves 50.0 percentage points more",
 			"makes 2.0 fewer moves on the 30 puzzles that both solved", "cause best predicts the unaided rate of b (simulated), with ρ = −0.87",
-			"clearly falls at 1 and rises at 0", "takes 2.0 hints per episode", "pays for 75% of its hints", "par is 20",
+			"1 of 1 step from a level to the next clearly got harder, and 0 easier", "takes 2.0 hints per episode", "pays for 75% of its hints", "par is 20",
+			"against b (simulated), a solves 50.0 percentage points more", "; it takes 2.0 fewer hints",
 		}},
 		"one puzzle is no lead": {tell(t, 60, solving(59, 0)), []string{
-			"shows no clear difference in solves, with no clear difference in moves", "no measure clearly predicts", "falls at 0",
+			"shows no clear difference in solves or moves", "no measure clearly predicts", "0 of 1 step",
 		}},
+		"moves settle a near tie": {tell(t, 60, solving(59, -1)), []string{"b (simulated) comes first", "makes 1.0 fewer moves"}},
 		"too few puzzles to tell": {tell(t, 4, solving(0, 0)), []string{"shows no clear difference in solves."}},
 	} {
 		for _, want := range tc.want {

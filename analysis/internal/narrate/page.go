@@ -16,7 +16,7 @@ import (
 
 // These keep the page small, whatever the run.
 const (
-	mostCohorts   = 12
+	mostCohorts   = 20
 	mostRows      = 400
 	mostSpecBytes = 100_000
 )
@@ -28,7 +28,7 @@ func Page(s *summary.Summary, f figures.Set) *page.Page {
 		{Title: "Difficulty", Figures: figures.Present(f.Difficulty, f.Levels, f.Measures), Tables: tables(levelsTable(s), measuresTable(s))},
 		{
 			Title: "Agents", Figures: figures.Present(f.Agents, f.Differences, f.Effort, f.Sweep),
-			Tables: tables(agentsTable(s), differencesTable(s)),
+			Tables: tables(agentsTable(s), spreadTable(s), differencesTable(s)),
 		},
 		hintsSection(s, f), examplesSection(s), specSection(s),
 	}

@@ -83,20 +83,34 @@ func setsTable(s *summary.Summary) page.Table {
 }
 
 func agentsTable(s *summary.Summary) page.Table {
-	metrics := []*summary.Metric{summary.SolveRate, summary.UnaidedRate, summary.ParRate, summary.Excess, summary.OverBound, summary.Effort}
+	metrics := []*summary.Metric{summary.SolveRate, summary.UnaidedRate, summary.ParRate, summary.Excess, summary.OverBound}
 	t := page.Table{
-		Title: "Results", Note: "Moves count solved episodes alone. Effort is nodes or simulations an episode.",
-		Header: append(header([]string{"Agent", "Set", "Episodes", "Unsolved"}, metrics), "Median over par", "IQM over par"),
+		Title: "Results", Note: "Moves count solved episodes alone.",
+		Header: header([]string{"Agent", "Set", "Episodes", "Unsolved"}, metrics),
 	}
 	for _, c := range s.Cohorts {
 		for _, e := range c.Entrants {
 			solved := c.Mean(e, summary.SolveRate)
 			row := []page.Cell{page.Text(e.Label()), page.Text(c.Label()), count(solved.Episodes), count(solved.Unsolved)}
-			row = cells(row, metrics, func(m *summary.Metric) summary.Result { return c.Mean(e, m) })
-			for _, statistic := range []summary.Statistic{summary.Median, summary.IQM} {
-				row = append(row, cell(c.Get(summary.Key{Agent: e, Metric: summary.Excess.Name, Statistic: statistic}), false))
+			t.Rows = append(t.Rows, cells(row, metrics, func(m *summary.Metric) summary.Result { return c.Mean(e, m) }))
+		}
+	}
+	return t
+}
+
+func spreadTable(s *summary.Summary) page.Table {
+	t := page.Table{
+		Title: "Typical moves, and effort", Folded: true,
+		Note:   "Moves count solved episodes alone. IQM is the mean of their middle half. Effort is nodes or simulations per episode.",
+		Header: []string{"Agent", "Set", "Unsolved", "Mean moves", "Median moves", "IQM of moves", "Effort"},
+	}
+	for _, c := range s.Cohorts {
+		for _, e := range c.Entrants {
+			row := []page.Cell{page.Text(e.Label()), page.Text(c.Label()), count(c.Mean(e, summary.SolveRate).Unsolved)}
+			for _, statistic := range []summary.Statistic{summary.Mean, summary.Median, summary.IQM} {
+				row = append(row, cell(c.Get(summary.Key{Agent: e, Metric: summary.Moves.Name, Statistic: statistic}), false))
 			}
-			t.Rows = append(t.Rows, row)
+			t.Rows = append(t.Rows, append(row, cell(c.Mean(e, summary.Effort), false)))
 		}
 	}
 	return t

@@ -38,8 +38,7 @@ function makeReplay(card) {
       cell.classList.toggle("changed", movedAt[i] === step && piece.label !== "");
     });
     slider.value = step;
-    card.querySelector("output").textContent =
-      step === 0 ? `start of ${total} moves` : `move ${step} of ${total}: ${film.moves[step - 1]}`;
+    card.querySelector("output").textContent = `move ${step} of ${total}` + (step > 0 ? `: ${film.moves[step - 1]}` : "");
   }
   card.querySelector(".back").addEventListener("click", () => show(Math.max(slider.valueAsNumber - 1, 0)));
   card.querySelector(".forward").addEventListener("click", () => show(Math.min(slider.valueAsNumber + 1, total)));

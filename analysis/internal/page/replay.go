@@ -3,6 +3,9 @@ package page
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
+
+	"github.com/rivo/uniseg"
 
 	"github.com/parlab/parlab/env"
 )
@@ -35,7 +38,7 @@ type Piece struct {
 }
 
 // maxFrames is the longest route that a page replays.
-const maxFrames = 1500
+const maxFrames = 1000
 
 // NewReplay draws a puzzle of the named game along the route, which may be
 // empty. If the game is not registered or has no pictures, the notation stands in.
@@ -100,6 +103,11 @@ func changes(before, after []int) []int {
 		}
 	}
 	return pairs
+}
+
+// Worded reports whether some label is a word, which needs smaller type.
+func (f *Film) Worded() bool {
+	return slices.ContainsFunc(f.Pieces, func(p Piece) bool { return uniseg.StringWidth(p.Label) > 2 })
 }
 
 // JSON returns the film as the page's script reads it.

@@ -69,7 +69,7 @@ var (
 // The metrics that get more than a mean over the whole cohort.
 var (
 	sliced     = []*Metric{SolveRate, UnaidedRate, Excess, OverBound, Moves, Hints, Seconds}
-	paired     = []*Metric{SolveRate, UnaidedRate, ParRate, UnderParRate, Excess, Moves, UnaidedMoves, Actions, Hints, Seconds}
+	paired     = []*Metric{SolveRate, UnaidedRate, ParRate, UnderParRate, Excess, Moves, UnaidedMoves, Actions, Undos, Hints, Seconds}
 	middled    = []*Metric{Excess, Moves, Hints, Seconds}
 	correlated = []*Metric{SolveRate, UnaidedRate, Excess, OverBound, Hints, Seconds}
 )

@@ -77,7 +77,7 @@ func (c *Cohort) Census() string {
 // Words returns the metric's name for use in a sentence.
 func (m *Metric) Words() string {
 	if m.Rate {
-		return strings.ReplaceAll(m.Name, "_", " ")
+		return strings.NewReplacer("under_par", "under-par", "_", " ").Replace(m.Name)
 	}
 	return strings.ToLower(m.Label)
 }
