@@ -86,7 +86,7 @@ func (p *Pack) originFindings() []string {
 	}
 	findings := []string{"Puzzles: " + strings.Join(parts, ", ") + "."}
 	if len(p.LeftOut) > 0 {
-		findings = append(findings, fmt.Sprintf("Left out of your file: %d, each listed in the report with its reason.", len(p.LeftOut)))
+		findings = append(findings, fmt.Sprintf("Left out of your file: %d. The report gives the reasons; keep_all = true uses those that only miss the curve.", len(p.LeftOut)))
 	}
 	return findings
 }

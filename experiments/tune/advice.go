@@ -81,6 +81,9 @@ func (t *tuner) remedies(remedies ...string) []string {
 	if t.spec.par != (env.Band{}) {
 		remedies = append(remedies, "widen the par band")
 	}
+	if t.spec.keys.KeepAll {
+		remedies = append(remedies, "drop keep_all")
+	}
 	if t.spec.keys.NeverShrink {
 		remedies = append(remedies, "drop never_shrink")
 	}

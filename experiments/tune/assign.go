@@ -16,17 +16,15 @@ type slot struct {
 	smallest, largest int
 }
 
-// ownBonus makes one of the designer's levels beat a perfect new one wherever it
-// misses by under 0.7 tolerances, which leaves room for the error of its estimate.
-const ownBonus = 0.5
+// The bonuses of the designer's levels. With the first, one beats a perfect new
+// level wherever it misses by under 0.7 tolerances, which leaves room for the
+// error of its estimate. With the second, it does so whatever it misses by.
+const ownBonus, keepBonus = 0.5, 1e6
 
 // cost is what it costs to fill s with c.
 func cost(s slot, c *candidate) float64 {
 	miss := c.place - s.place
-	if c.own != nil {
-		return miss*miss - ownBonus
-	}
-	return miss * miss
+	return miss*miss - c.bonus
 }
 
 // match gives each slot a candidate of its own at the least total cost, which
@@ -154,7 +152,8 @@ func (l *ladder) firstCuts() []int {
 
 func nearestCost(s slot, sorted []*candidate) float64 {
 	i, _ := slices.BinarySearchFunc(sorted, s.place, func(c *candidate, place float64) int { return cmp.Compare(c.place, place) })
-	return min(cost(s, sorted[max(i-1, 0)]), cost(s, sorted[min(i, len(sorted)-1)]))
+	miss := min(math.Abs(sorted[max(i-1, 0)].place-s.place), math.Abs(sorted[min(i, len(sorted)-1)].place-s.place))
+	return miss * miss
 }
 
 // moveACut returns cheaper cuts, made by moving one by step and pushing along

@@ -5,8 +5,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
-
-	"github.com/parlab/parlab/internal/puzzlefile"
 )
 
 // leastCost tries every assignment in which sizes never shrink.
@@ -35,7 +33,7 @@ func randomProblem(rng *rand.Rand, sizes int) (slots []slot, field []*candidate)
 	for range len(slots) + rng.IntN(3) {
 		c := &candidate{place: 3 * rng.Float64(), size: rng.IntN(sizes)}
 		if rng.IntN(3) == 0 {
-			c.own = new(puzzlefile.Entry)
+			c.bonus = ownBonus
 		}
 		field = append(field, c)
 	}

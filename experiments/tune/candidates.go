@@ -18,6 +18,8 @@ type candidate struct {
 	// own is the designer's entry for it, if it is not new.
 	own    *puzzlefile.Entry
 	origin string
+	// bonus comes off its cost in any slot.
+	bonus float64
 	// size is zero unless sizes must never shrink.
 	size int
 
@@ -165,7 +167,10 @@ func (t *tuner) admitOwn(ctx context.Context, pinned []*candidate) error {
 			continue
 		}
 		c := t.admit(p, originFile)
-		c.own, t.field = entries[i], append(t.field, c)
+		if c.own, c.bonus = entries[i], ownBonus; t.spec.keys.KeepAll {
+			c.bonus = keepBonus
+		}
+		t.field = append(t.field, c)
 	}
 	return nil
 }

@@ -44,6 +44,7 @@ type Spec struct {
 type keys struct {
 	Presets  []string `toml:"presets"`
 	File     string   `toml:"file"`
+	KeepAll  bool     `toml:"keep_all"`
 	Game     string   `toml:"game"`
 	Goal     string   `toml:"goal"`
 	TopFirst bool     `toml:"top_first"`
@@ -161,7 +162,7 @@ func (s *Spec) readConstraints() (err error) {
 		return s.table.Errorf("three_star_share", "three_star_share is %v and two_star_share %v; whoever earns three stars has two, so make it the smaller",
 			s.keys.ThreeStarShare, s.keys.TwoStarShare)
 	}
-	return s.readPins()
+	return cmp.Or(s.needs("a file", s.keys.File != "", "keep_all"), s.readPins())
 }
 
 func (s *Spec) readAgents() (err error) {

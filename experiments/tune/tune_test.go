@@ -87,6 +87,14 @@ func TestOwnLevelsComeFirst(t *testing.T) {
 	}
 }
 
+func TestKeepAllPlacesEveryOwnLevelWhereItMissesLeast(t *testing.T) {
+	pack := tuned(t, "presets = 'safe-any'\nfile = 'f.csv'\nkeep_all = true\ncurve = [[1, 0.9], [5, 0.5]]"+byPicker,
+		"f.csv", "id,puzzle\nbrutal,safe10000\ntrivial,safe100000\n")
+	if got := ids(pack.Levels); got[0] != "trivial" || got[4] != "brutal" || trueMiss(t, pack.Levels[1:4]) > 0.025 {
+		t.Errorf("the levels are %v", got)
+	}
+}
+
 func TestAFileAloneIsPutInOrderAndNeverChanged(t *testing.T) {
 	pack := tuned(t, "file = 'f.csv'\nshape = 'ramp'\nfrom = 1\nto = 0"+byPicker, "f.csv", "safe50000\nsafe70000\nsafe40000\nsafe60000\n")
 	if got := ids(pack.Levels); !slices.Equal(got, []string{"2", "4", "1", "3"}) {
