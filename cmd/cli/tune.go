@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"path/filepath"
 	"strings"
 
@@ -26,13 +25,11 @@ func tuneCommand() *cobra.Command {
 		Short: "Fit a level pack to a difficulty curve",
 		Long: "Fit a level pack to a difficulty curve, and write it with its plots and report.\n" +
 			"\nSPEC is a TOML file, the name of a built-in spec, or - for standard input.\nWithout one, the built-in \"tidy-curve\" is tuned.",
-		Example: "  parlab tune tidy-curve --out packs/tidy\n  parlab tune my-curve.toml --effort 0.1 --out packs/draft --force",
-		Args:    cobra.MaximumNArgs(1),
-		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-			return specfile.Names(specfile.Tune), cobra.ShellCompDirectiveDefault
-		},
+		Example:           "  parlab tune tidy-curve --out packs/tidy\n  parlab tune my-curve.toml --effort 0.1 --out packs/draft --force",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeSpec(specfile.Tune),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			spec, err := loadTuning(cmd, append(args, "tidy-curve")[0])
+			spec, err := loadSpec(cmd, args, "tidy-curve", tune.Load, tune.Parse)
 			if err != nil {
 				return err
 			}
@@ -60,15 +57,4 @@ func tuneCommand() *cobra.Command {
 	_ = cmd.MarkFlagRequired("out") // the flag exists
 	_ = cmd.MarkFlagDirname("out")
 	return cmd
-}
-
-func loadTuning(cmd *cobra.Command, name string) (*tune.Spec, error) {
-	if name != "-" {
-		return tune.Load(name)
-	}
-	text, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), specfile.MaxBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	return tune.Parse(string(text))
 }
