@@ -61,8 +61,8 @@ func TestAnOptionOverridesOneTraitOfASkill(t *testing.T) {
 
 func TestTheManualNamesEveryOptionAndTip(t *testing.T) {
 	var manual string
-	for _, page := range []string{"agents.md", "player.md", "learner.md"} {
-		manual += string(must(os.ReadFile(filepath.Join(testenv.Root(t), "docs", page))))
+	for _, page := range must(filepath.Glob(filepath.Join(testenv.Root(t), "docs", "*.md"))) {
+		manual += string(must(os.ReadFile(page)))
 	}
 	check := func(name, about string) {
 		if about == "" || !strings.Contains(manual, "`"+name+"`") {

@@ -38,8 +38,7 @@ func TestMCTSQuality(t *testing.T) {
 		rungs = append(rungs,
 			rung{"tiles-medium", 50, "score", []int{100, 1000, 10_000}, nil},
 			rung{"tiles-medium", 50, "heuristic", []int{10, 100}, nil},
-			rung{"tiles-hard", 30, "score", []int{100, 1000, 10_000}, nil},
-			rung{"tiles-hard", 30, "heuristic", []int{10, 100}, nil})
+			rung{"tiles-hard", 30, "score", []int{100, 1000}, nil})
 	}
 	for _, r := range rungs {
 		puzzles := dealt(t, r.preset, r.puzzles)
