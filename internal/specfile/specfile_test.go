@@ -122,7 +122,7 @@ func TestAFileBeatsABuiltinAndAFolderDoesNot(t *testing.T) {
 		t.Fatal(err)
 	}
 	for ref, want := range map[string]string{
-		"default/t.toml": "a spec for 'parlab tune'", "defualt": `did you mean "default"`, "x.toml": "no spec file", ".": "is a folder",
+		"default/t.toml": "a spec for 'parlab tune'", "defaults": `did you mean "default"`, "x.toml": "no spec file", ".": "is a folder",
 	} {
 		if _, err := specfile.Open(ref, specfile.Run); !errors.Is(err, bad.ErrInput) || !strings.Contains(err.Error(), want) {
 			t.Errorf("Open(%q) = %v, want bad input with %q", ref, err, want)

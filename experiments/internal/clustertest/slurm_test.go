@@ -50,7 +50,7 @@ PartitionName=lab Nodes=one,two State=UP
 
 // startSlurm starts a controller and two nodes, which are stopped with the test.
 func startSlurm(t *testing.T) {
-	dir, err := os.MkdirTemp("", "slurm") // t.TempDir is too long for a socket's name
+	dir, err := os.MkdirTemp("", "slurm") //nolint:usetesting // t.TempDir is too long for a socket's name
 	must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	me, err := user.Current()
