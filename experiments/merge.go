@@ -7,12 +7,14 @@ import (
 	"iter"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/parlab/parlab/analysis/store"
+	"github.com/parlab/parlab/experiments/internal/slurm"
 	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/outdir"
 	"github.com/parlab/parlab/internal/progress"
@@ -104,22 +106,36 @@ func checkShards(ctx context.Context, dir string, m *store.Manifest) ([]*store.R
 
 func nameFaults(dir string, faults []error) error {
 	var lines []string
+	var missing, unfinished []int
 	for i, fault := range faults {
 		switch shard := (Shard{i + 1, len(faults)}); {
 		case fault == nil:
 		case !exists(filepath.Join(dir, shard.work())):
-			lines = append(lines, fmt.Sprintf("shard %s is missing", shard))
+			missing = append(missing, shard.Index)
 		case errors.Is(fault, errUnfinished):
-			lines = append(lines, fmt.Sprintf("shard %s is not finished", shard))
+			unfinished = append(unfinished, shard.Index)
 		default:
 			lines = append(lines, fmt.Sprintf("shard %s: %v", shard, fault))
 		}
 	}
+	lines = slices.Concat(nameShards(missing, len(faults), "missing"), nameShards(unfinished, len(faults), "not finished"), lines)
 	if len(lines) == 0 {
 		return nil
 	}
 	return bad.Errorf("cannot merge %s:\n  %s\nrun each of these with --shard, or give the --slurm command again",
 		dir, strings.Join(lines, "\n  "))
+}
+
+// nameShards gives each of a few shards a line, and many shards one together.
+func nameShards(indexes []int, count int, state string) (lines []string) {
+	const few = 10
+	if len(indexes) > few {
+		return []string{fmt.Sprintf("shards %s of %d are %s", slurm.Ranges(indexes), count, state)}
+	}
+	for _, i := range indexes {
+		lines = append(lines, fmt.Sprintf("shard %s is %s", Shard{i, count}, state))
+	}
+	return lines
 }
 
 // interleave walks the run unit by unit, taking each one's rows from the shard that was dealt it.

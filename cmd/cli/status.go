@@ -32,6 +32,9 @@ func statusCommand() *cobra.Command {
 	}
 }
 
+// Of more than listedShards, only those that are running, stopped or failed get a line.
+const listedShards = 100
+
 func printStatus(w io.Writer, run experiments.Status, shards []experiments.Status) {
 	if len(shards) == 0 {
 		printProgress(w, "run", run)
@@ -42,7 +45,10 @@ func printStatus(w io.Writer, run experiments.Status, shards []experiments.Statu
 	}
 	counts := map[experiments.State]int{}
 	for _, shard := range shards {
-		printProgress(w, "shard "+shard.Shard.String(), shard)
+		calm := shard.State == experiments.Done || shard.State == experiments.Queued || shard.State == experiments.Waiting
+		if len(shards) <= listedShards || !calm {
+			printProgress(w, "shard "+shard.Shard.String(), shard)
+		}
 		counts[shard.State]++
 	}
 	printProgress(w, "merge", experiments.Status{State: run.State, Job: run.Job, Log: run.Log, Damage: run.Damage})
