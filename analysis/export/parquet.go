@@ -65,8 +65,13 @@ func newParquet(dst io.Writer, columns []column) (encoder, error) {
 	}
 	p := &parquetFile{dst: &patient{Writer: dst}, columns: columns, chunks: make([]chunk, len(columns))}
 	root := schema.MustGroup(schema.NewGroupNode("schema", parquet.Repetitions.Required, fields, -1))
-	// The library's Zstandard would set up an encoder for each core on every page.
-	properties := parquet.NewWriterProperties(parquet.WithCompression(compress.Codecs.Snappy))
+	properties := parquet.NewWriterProperties(
+		// The library's Zstandard sets up an encoder for each core on every page.
+		parquet.WithCompression(compress.Codecs.Snappy),
+		// In a page of version 1 it copies all the levels so far for each new one.
+		parquet.WithDataPageVersion(parquet.DataPageV2),
+		// It ends batches between rows, and so fails on a list that is longer than one.
+		parquet.WithBatchSize(1<<16))
 	p.writer = file.NewParquetWriter(p.dst, root, file.WithWriterProps(properties), file.WithWriteMetadata(stored))
 	return p, nil
 }

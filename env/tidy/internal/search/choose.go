@@ -4,7 +4,7 @@ package search
 type choice struct {
 	sort     sort
 	from, to uint8
-	_        uint8
+	_        uint8 // four bytes move in one instruction
 }
 
 type sort uint8
@@ -17,6 +17,7 @@ const (
 )
 
 // choose lists the moves of the given kinds in n.choices, the likeliest first.
+// Opens that are not owed, and splits, need a spare extra.
 // It reports false if it may have left some out for want of spare extras.
 func (s *searcher) choose(n *node, kinds set, spare int) (complete bool) {
 	n.choices = n.choices[:0]

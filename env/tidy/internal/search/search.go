@@ -33,7 +33,7 @@ type Room struct {
 // The nodes that the early stages of Solve may each take.
 const (
 	glance = 400
-	effort = 50_000
+	stint  = 50_000
 )
 
 // A searcher holds the memory of one search at a time.
@@ -77,7 +77,7 @@ func Solve(ctx context.Context, room Room, limits env.Search) (env.Solution, err
 	if s.spent {
 		err = ctx.Err()
 	}
-	s.ctx, s.best, s.table.slots = nil, nil, nil
+	s.ctx, s.best, s.table.slots = nil, nil, nil // the pool must not keep these alive
 	searchers.Put(s)
 	return solution, err
 }
@@ -104,8 +104,8 @@ func (s *searcher) run(limits env.Search) {
 		return
 	}
 	s.decide()
-	s.prove(effort)
-	s.shorten(effort)
+	s.prove(stint)
+	s.shorten(stint)
 	switch {
 	case !limits.Bounded:
 		s.prove(s.budget)
@@ -142,6 +142,7 @@ func (s *searcher) shorten(nodes int64) {
 	}
 }
 
+// stage allows the descents that follow that many nodes in all.
 func (s *searcher) stage(nodes int64) { s.pause, s.stageTo = s.nodes, min(s.nodes+nodes, s.budget) }
 
 // goesOn readies the next descent, if the stage has need and means for one.
@@ -163,6 +164,7 @@ func (s *searcher) tick() {
 	s.nodes++
 }
 
+// lookUp is tick with a look at the budgets and the context.
 func (s *searcher) lookUp() {
 	const interval = 1024
 	if s.nodes > 0 && (s.ctx.Err() != nil || !s.deadline.IsZero() && time.Now().After(s.deadline)) {
