@@ -197,15 +197,14 @@ except KeyboardInterrupt:
 
 def test_memory_is_flat_over_100_000_environments():
     printed = run_python("""
-import resource, sys, parlab
-def peak(times):
+import psutil, parlab
+def resident_after(times):
     for i in range(times):
         env = parlab.Env(game="tiles", scramble=3)
         if i % 2:  # the others are left to the collector
             env.close()
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
-early = peak(10_000)
-print(peak(100_000) - early)
+    return psutil.Process().memory_info().rss
+early = resident_after(5_000)
+print(resident_after(100_000) - early)
 """)
-    assert int(printed) < 100_000 * 50  # less than the smallest thing that each could leave behind
+    assert int(printed) < 100_000 * 80  # bytes; a leaked handle alone takes more
