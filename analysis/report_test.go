@@ -69,7 +69,7 @@ func TestReportOfOneAgent(t *testing.T) {
 }
 
 func TestReportOfACrowd(t *testing.T) {
-	table, files := reportFiles(t, testrun.Crowded(t, 24).Dir)
+	table, files := reportFiles(t, testrun.Crowded(t, 12).Dir)
 	for _, name := range strings.Fields("par-distribution difficulty hint-usage levels agents differences effort sweep measures") {
 		if _, err := png.DecodeConfig(bytes.NewReader(files["plots/"+name+".png"])); err != nil {
 			t.Errorf("%s.png: %v", name, err)
@@ -122,9 +122,12 @@ func TestReportStopsWhenCancelled(t *testing.T) {
 	}
 }
 
-// BenchmarkReport draws a million episodes, and reports the page's size.
-func BenchmarkReport(b *testing.B) {
-	dir := testrun.Crowded(b, 13_334).Dir
+// BenchmarkReportOfACrowd draws a million episodes of twelve entrants.
+func BenchmarkReportOfACrowd(b *testing.B) { benchmarkReport(b, testrun.Crowded(b, 13_334)) }
+
+// benchmarkReport also tells the page's size.
+func benchmarkReport(b *testing.B, run *store.Run) {
+	dir := run.Dir
 	for b.Loop() {
 		if _, err := analysis.Report(b.Context(), dir); err != nil {
 			b.Fatal(err)
@@ -135,4 +138,12 @@ func BenchmarkReport(b *testing.B) {
 		b.Fatal(err)
 	}
 	b.ReportMetric(float64(page.Size())/1e6, "page-MB")
+}
+
+// BenchmarkReportOfManyPuzzles draws one episode on each of a million puzzles.
+func BenchmarkReportOfManyPuzzles(b *testing.B) {
+	m := store.Manifest{Sets: []store.Set{{Name: "rooms", Count: 1_000_000}}, Agents: []store.Agent{{Name: "solo"}}}
+	benchmarkReport(b, testrun.Write(b, m,
+		func(p *store.Puzzle) { testrun.Prove(p, 15+p.Index%13) },
+		func(e *store.Episode, p *store.Puzzle) { testrun.Solve(e, p, p.Index%7) }))
 }

@@ -3,6 +3,7 @@ package chart
 import (
 	"fmt"
 	"image/color"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -80,17 +81,27 @@ func (t *typesetter) Box(line string, f font.Font) (width, height, depth vg.Leng
 	return width + shortfall(line, f), height, depth
 }
 
-// Draw is that of [text.Plain], with the same room. Each line is aligned by itself.
+// Draw is that of [text.Plain], with the same room. It also spaces lines as they
+// were measured, where Plain sets them solid.
 func (t *typesetter) Draw(c vg.Canvas, s string, style text.Style, at vg.Point) {
-	if style.Rotation != 0 || shortfall(s, style.Font) == 0 {
-		t.Plain.Draw(c, s, style, at)
-		return
-	}
 	lines := t.Lines(s)
+	sin, cos := math.Sincos(style.Rotation)
+	along, up := vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}, vg.Point{X: vg.Length(-sin), Y: vg.Length(cos)}
+	lead := t.Extents(style.Font).Height - style.Font.Size
 	for i, line := range lines {
 		alone := slices.Repeat([]string{" "}, len(lines))
 		alone[i] = line
-		t.Plain.Draw(c, strings.Join(alone, "\n"), style, at.Add(vg.Point{X: vg.Length(style.XAlign) * shortfall(line, style.Font)}))
+		shift := along.Scale(vg.Length(style.XAlign) * shortfall(line, style.Font)).Add(up.Scale(lead * vg.Length(len(lines)-1-i)))
+		t.Plain.Draw(inked{c}, strings.Join(alone, "\n"), style, at.Add(shift))
+	}
+}
+
+// An inked canvas leaves out blank lines.
+type inked struct{ vg.Canvas }
+
+func (c inked) FillString(face font.Face, at vg.Point, line string) {
+	if line != " " {
+		c.Canvas.FillString(face, at, line)
 	}
 }
 
@@ -119,7 +130,8 @@ func (t *typesetter) fit(s string, style text.Style, width vg.Length) string {
 func (t *typesetter) fitTwoLines(s string, style text.Style, width vg.Length) string {
 	lines := t.wrap(s, style, width)
 	if len(lines) > 2 {
-		lines = []string{lines[0], t.fit(strings.Join(lines[1:], " "), style, width)}
+		rest := strings.Fields(s)[len(strings.Fields(lines[0])):]
+		lines = []string{lines[0], t.fit(strings.Join(rest, " "), style, width)}
 	}
 	return strings.Join(lines, "\n")
 }

@@ -8,10 +8,10 @@ import (
 // A buffer gathers one column of a batch in Arrow's own layout. Unlike Arrow's
 // builders it keeps its memory between batches, and zeroes what lies under a null.
 type buffer[R any] interface {
-	// add appends the row's cell and reports whether it has a value.
-	add(row *R) (valid bool)
-	// take empties the buffer. The result is valid until the next add.
-	take() []*memory.Buffer
+	// Add appends the row's cell and reports whether it has a value.
+	Add(row *R) (valid bool)
+	// Take empties the buffer. The result is valid until the next Add.
+	Take() []*memory.Buffer
 }
 
 type texts[R any] struct {
@@ -20,7 +20,7 @@ type texts[R any] struct {
 	text []byte
 }
 
-func (b *texts[R]) add(row *R) bool {
+func (b *texts[R]) Add(row *R) bool {
 	value, valid := b.get(row)
 	if valid {
 		b.text = append(b.text, value...)
@@ -29,7 +29,7 @@ func (b *texts[R]) add(row *R) bool {
 	return valid
 }
 
-func (b *texts[R]) take() []*memory.Buffer {
+func (b *texts[R]) Take() []*memory.Buffer {
 	taken := []*memory.Buffer{memory.NewBufferBytes(arrow.GetBytes(b.ends)), memory.NewBufferBytes(b.text)}
 	b.ends, b.text = b.ends[:1], b.text[:0]
 	return taken
@@ -40,7 +40,7 @@ type numbers[R any, T int | float64, Stored int64 | float64] struct {
 	values []Stored
 }
 
-func (b *numbers[R, T, Stored]) add(row *R) bool {
+func (b *numbers[R, T, Stored]) Add(row *R) bool {
 	value, valid := b.get(row)
 	if !valid {
 		value = 0
@@ -49,7 +49,7 @@ func (b *numbers[R, T, Stored]) add(row *R) bool {
 	return valid
 }
 
-func (b *numbers[R, T, Stored]) take() []*memory.Buffer {
+func (b *numbers[R, T, Stored]) Take() []*memory.Buffer {
 	taken := memory.NewBufferBytes(arrow.GetBytes(b.values))
 	b.values = b.values[:0]
 	return []*memory.Buffer{taken}
@@ -60,13 +60,13 @@ type flags[R any] struct {
 	values bitmap
 }
 
-func (b *flags[R]) add(row *R) bool {
+func (b *flags[R]) Add(row *R) bool {
 	value, valid := b.get(row)
 	b.values.add(value && valid)
 	return valid
 }
 
-func (b *flags[R]) take() []*memory.Buffer { return []*memory.Buffer{b.values.take()} }
+func (b *flags[R]) Take() []*memory.Buffer { return []*memory.Buffer{b.values.take()} }
 
 type bitmap struct {
 	bytes       []byte

@@ -73,7 +73,7 @@ func WriteAll[R any](path string, columns []Column[R], rows []R) (Digest, error)
 // Add copies the row, which the caller may then reuse.
 func (w *Writer[R]) Add(row *R) error {
 	for i, b := range w.buffers {
-		w.valid[i].add(b.add(row))
+		w.valid[i].add(b.Add(row))
 	}
 	w.rows++
 	if w.pending++; w.pending < w.BatchRows {
@@ -91,7 +91,7 @@ func (w *Writer[R]) flush() error {
 	arrays := make([]arrow.Array, len(w.buffers))
 	for i, b := range w.buffers {
 		nulls := w.valid[i].unset
-		parts := append([]*memory.Buffer{w.valid[i].take()}, b.take()...)
+		parts := append([]*memory.Buffer{w.valid[i].take()}, b.Take()...)
 		arrays[i] = array.MakeFromData(array.NewData(w.schema.Field(i).Type, rows, parts, nil, nulls, 0))
 	}
 	return w.file.Write(array.NewRecord(w.schema, arrays, int64(rows)))
