@@ -9,15 +9,32 @@ import (
 )
 
 // loadSpec reads a command's SPEC: a file, a built-in, "-" for standard input,
-// or else the built-in called usual.
+// or else the built-in called usual. Input may block and a spec may name huge
+// files, so an interrupt leaves the reading behind instead of waiting for it.
 func loadSpec[S any](cmd *cobra.Command, args []string, usual string, load, parse func(string) (*S, error)) (*S, error) {
+	var spec *S
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		spec, err = readSpec(cmd.InOrStdin(), args, usual, load, parse)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return spec, err
+	case <-cmd.Context().Done():
+		return nil, cmd.Context().Err()
+	}
+}
+
+func readSpec[S any](stdin io.Reader, args []string, usual string, load, parse func(string) (*S, error)) (*S, error) {
 	switch {
 	case len(args) == 0:
 		return load(usual)
 	case args[0] != "-":
 		return load(args[0])
 	}
-	text, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), specfile.MaxBytes+1))
+	text, err := io.ReadAll(io.LimitReader(stdin, specfile.MaxBytes+1))
 	if err != nil {
 		return nil, err
 	}
