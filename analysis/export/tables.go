@@ -39,7 +39,7 @@ var (
 // A feed gives the rows of one exported table.
 type feed struct {
 	*walk
-	output
+	output        output
 	split, unique bool
 	replay        *replay // nil without observations
 	// next is the row to write, or nil at the end.
@@ -79,14 +79,14 @@ func (f *feed) advance() error {
 }
 
 func (f *feed) fill() error {
-	f.rows++
+	f.output.rows++
 	f.next = append(f.next[:0], f.cells...)
 	if f.split {
 		s, err := f.side()
 		if err != nil {
 			return err
 		}
-		f.bySide[s]++
+		f.output.bySide[s]++
 		f.next = append(f.next, cell{text: sides[s]})
 	}
 	if r := f.replay; r != nil {

@@ -40,7 +40,7 @@ func quoteCSV(line []byte, text string) []byte {
 	return append(append(append(line, '"'), strings.ReplaceAll(textfile.Escape(text), `"`, `""`)...), '"')
 }
 
-func newJSONL(dst io.Writer, columns []column) (encoder, error) {
+func newJSONL(dst io.Writer, columns []column) (encoder, error) { //nolint:unparam // as in encoders
 	l := &lines{dst: dst, columns: columns, end: "}\n", null: "null", quote: quoteJSON}
 	opening := "{"
 	for _, c := range columns {
@@ -58,11 +58,11 @@ func quoteJSON(line []byte, text string) []byte {
 }
 
 func (l *lines) add(row []cell) error {
-	line := l.line[:0]
+	l.line = l.line[:0]
 	for i := range row {
-		line = l.spell(append(line, l.before[i]...), l.columns[i].kind, &row[i])
+		l.line = l.spell(append(l.line, l.before[i]...), l.columns[i].kind, &row[i])
 	}
-	l.line = append(line, l.end...)
+	l.line = append(l.line, l.end...)
 	_, err := l.dst.Write(l.line)
 	return err
 }

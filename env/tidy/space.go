@@ -48,13 +48,13 @@ func (sp *space) Observe(s env.State, obs []uint8) {
 		if items |= above; i >= r.Shelves() {
 			items = absent
 		}
-		switch row := obs[i*sp.capacity:]; {
-		case sp.capacity == 4:
+		row := obs[i*sp.capacity:]
+		if sp.capacity == usualCapacity {
 			binary.LittleEndian.PutUint32(row, uint32(items))
-		default:
-			for place := range row[:sp.capacity] {
-				row[place], items = uint8(items), items>>8
-			}
+			continue
+		}
+		for place := range row[:sp.capacity] {
+			row[place], items = uint8(items), items>>8
 		}
 	}
 }
