@@ -29,7 +29,7 @@ func view(e *env.Env) string {
 			legal = append(legal, number)
 		}
 	}
-	return fmt.Sprint(e.Space().Shape(), obs, " of ", len(mask), legal)
+	return fmt.Sprintf("%v %d of %d %v", e.Space().Shape(), obs, len(mask), legal)
 }
 
 // Trained models and exported datasets depend on these. A change needs a new -vN.

@@ -20,7 +20,7 @@ func TestAutoreset(t *testing.T) {
 		var got []string
 		v := must(env.NewVector(config, 1, mode))
 		v.Final = func(_ int, ended *env.Env) { got = append(got, "final "+ended.Episode().State().String()) }
-		for reset(t, v); len(got) < len(want); got = append(got, fmt.Sprint(v.Observations[7:], v.Rewards, v.Terminated)) {
+		for reset(t, v); len(got) < len(want); got = append(got, fmt.Sprintf("%d %v %v", v.Observations[7:], v.Rewards, v.Terminated)) {
 			if err := v.Step([]int32{left}); err != nil {
 				t.Fatal(err)
 			}

@@ -9,8 +9,6 @@ import (
 	"github.com/parlab/parlab/analysis/store"
 )
 
-func init() { commands = append(commands, exportCommand) }
-
 func exportCommand() *cobra.Command {
 	var (
 		out     string

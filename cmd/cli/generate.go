@@ -12,8 +12,6 @@ import (
 	"github.com/parlab/parlab/internal/puzzlefile"
 )
 
-func init() { commands = append(commands, generateCommand) }
-
 func generateCommand() *cobra.Command {
 	var (
 		deal     dealFlags

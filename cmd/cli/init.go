@@ -11,8 +11,6 @@ import (
 	"github.com/parlab/parlab/internal/wholefile"
 )
 
-func init() { commands = append(commands, initCommand) }
-
 func initCommand() *cobra.Command {
 	var out string
 	var force bool

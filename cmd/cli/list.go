@@ -14,8 +14,6 @@ import (
 	"github.com/parlab/parlab/internal/specfile"
 )
 
-func init() { commands = append(commands, listCommand) }
-
 var listSections = []string{"presets", "agents", "specs"}
 
 func listCommand() *cobra.Command {

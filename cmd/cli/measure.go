@@ -10,8 +10,6 @@ import (
 	"github.com/parlab/parlab/internal/answer"
 )
 
-func init() { commands = append(commands, measureCommand) }
-
 func measureCommand() *cobra.Command {
 	var help strings.Builder
 	help.WriteString("Give what solve gives, and the measures of what makes each puzzle hard.")

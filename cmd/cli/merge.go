@@ -8,8 +8,6 @@ import (
 	"github.com/parlab/parlab/experiments"
 )
 
-func init() { commands = append(commands, mergeCommand) }
-
 func mergeCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "merge DIR",

@@ -17,8 +17,6 @@ import (
 	"github.com/parlab/parlab/internal/puzzlefile"
 )
 
-func init() { commands = append(commands, playCommand) }
-
 type playFlags struct {
 	dealFlags
 	reading puzzlefile.Options

@@ -14,8 +14,6 @@ import (
 	"github.com/parlab/parlab/internal/outdir"
 )
 
-func init() { commands = append(commands, reportCommand) }
-
 func reportCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "report DIR",

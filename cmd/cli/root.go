@@ -9,9 +9,6 @@ import (
 	"github.com/parlab/parlab/internal/bad"
 )
 
-// commands makes the subcommands; each command's file adds its own.
-var commands []func() *cobra.Command
-
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "parlab",
@@ -20,10 +17,18 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	for _, command := range commands {
-		root.AddCommand(command())
-	}
+	addGroup(root, "Studies", runCommand(), reportCommand(), exportCommand(), tuneCommand(), trainCommand(), mergeCommand(), statusCommand())
+	addGroup(root, "Puzzles", generateCommand(), solveCommand(), measureCommand(), verifyCommand(), playCommand())
+	root.AddCommand(listCommand(), initCommand(), tablesCommand(), versionCommand())
 	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
 }
 
 // shield keeps a room that starts with an empty shelf from being read as a flag.

@@ -10,8 +10,6 @@ import (
 	"github.com/parlab/parlab/internal/specfile"
 )
 
-func init() { commands = append(commands, runCommand) }
-
 type runFlags struct {
 	out, shard string
 	seed       uint64

@@ -12,8 +12,6 @@ import (
 	"github.com/parlab/parlab/internal/progress"
 )
 
-func init() { commands = append(commands, solveCommand) }
-
 func solveCommand() *cobra.Command {
 	return solving(answer.Solving{}, &cobra.Command{
 		Use:   "solve [FILE|PUZZLE|-]",

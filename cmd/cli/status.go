@@ -12,8 +12,6 @@ import (
 	"github.com/parlab/parlab/internal/textfile"
 )
 
-func init() { commands = append(commands, statusCommand) }
-
 func statusCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:               "status DIR",

@@ -11,8 +11,6 @@ import (
 	"github.com/parlab/parlab/internal/tablecache"
 )
 
-func init() { commands = append(commands, tablesCommand) }
-
 func tablesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "tables",

@@ -11,8 +11,6 @@ import (
 	"github.com/parlab/parlab/internal/specfile"
 )
 
-func init() { commands = append(commands, trainCommand) }
-
 type trainFlags struct {
 	out     string
 	seed    uint64

@@ -11,8 +11,6 @@ import (
 	"github.com/parlab/parlab/internal/specfile"
 )
 
-func init() { commands = append(commands, tuneCommand) }
-
 func tuneCommand() *cobra.Command {
 	var (
 		out     string

@@ -12,8 +12,6 @@ import (
 	"github.com/parlab/parlab/internal/textfile"
 )
 
-func init() { commands = append(commands, verifyCommand) }
-
 func verifyCommand() *cobra.Command {
 	job := answer.Verifying{Search: env.Search{Threads: runtime.GOMAXPROCS(0)}}
 	cmd := &cobra.Command{

@@ -9,8 +9,6 @@ import (
 	"github.com/parlab/parlab/internal/version"
 )
 
-func init() { commands = append(commands, versionCommand) }
-
 func versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "version",

@@ -50,7 +50,11 @@ func readRoute(s env.State, text string, convention int) (route []env.WrittenMov
 			return nil, bad.Errorf("the route has %s where a move should be; write U, D, L and R, or the tiles' numbers", bad.Quote(text))
 		}
 		part := func(name string) string { return match[pattern.SubexpIndex(name)] }
-		written, slide, n := match[0], env.NoMove, 1
+		written := match[0]
+		var (
+			slide env.Action
+			n     int
+		)
 		if tile := part("tile"); tile == "" {
 			slide, n = readSlides(part("way"), part("count"), convention)
 		} else {

@@ -10,11 +10,11 @@ func presets() []*env.Preset {
 	easy, medium := env.Band{Low: 20, High: 26}, env.Band{Low: 38, High: 48}
 	list := []*env.Preset{{
 		Name: "tiles-easy", About: "4×4, par 20 to 26, with a shortest route",
-		Goal: &goals[4], Advertised: easy, Stars: env.StarTimes{Two: 90, Three: 45},
+		Goal: &goals[4], Advertised: easy, Stars: env.StarTimes{Two: 60, Three: 30},
 		Deal: dealByWalk(4, easy),
 	}, {
 		Name: "tiles-medium", About: "5×5, par 38 to 48, with a shortest route",
-		Goal: &goals[5], Advertised: medium, Stars: env.StarTimes{Two: 200, Three: 100},
+		Goal: &goals[5], Advertised: medium, Stars: env.StarTimes{Two: 130, Three: 65},
 		Deal: dealByWalk(5, medium),
 	}, {
 		Name: "tiles-hard", About: "5×5, uniform shuffle, par 72 or more, with a route of at most twice par",
@@ -39,5 +39,5 @@ func presets() []*env.Preset {
 // uniformStars grows with the cube of the side, as the slides of a solve do.
 func uniformStars(side int) env.StarTimes {
 	cube := float64(side * side * side)
-	return env.StarTimes{Two: 2.4 * cube, Three: 1.2 * cube}
+	return env.StarTimes{Two: 2 * cube, Three: cube}
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/env/tiles/internal/beam"
 	"github.com/parlab/parlab/env/tiles/internal/ida"
 )
 
@@ -75,6 +76,9 @@ func newSqueeze(ctx context.Context, b *Board, search env.Search) (*squeeze, err
 	tables, err := openTables(ctx, b, search.Tables)
 	if err != nil {
 		return nil, err
+	}
+	if search.Bounded {
+		beam.Prepare(b.Side()) // before the clock starts
 	}
 	sq := &squeeze{board: b, search: search, start: time.Now(), position: tables.Place(b.tiles())}
 	sq.lower = sq.position.Estimate()

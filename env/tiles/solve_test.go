@@ -23,8 +23,8 @@ func mustSolve(t testing.TB, b *Board, search env.Search) env.Solution {
 	return found
 }
 
-func wantPar(t testing.TB, b *Board, search env.Search, want int) {
-	if par, proved := mustSolve(t, b, search).Par(); !proved || par != want {
+func wantPar(t testing.TB, b *Board, want int) {
+	if par, proved := mustSolve(t, b, env.Search{}).Par(); !proved || par != want {
 		t.Fatalf("par of %s = %d, proved %v; want %d", b, par, proved, want)
 	}
 }
@@ -35,7 +35,7 @@ func TestEvery3x3AgreesWithBFS(t *testing.T) {
 		t.Fatalf("BFS reaches %d boards", len(distances))
 	}
 	for b, par := range distances {
-		wantPar(t, &b, env.Search{}, par)
+		wantPar(t, &b, par)
 		// Swapping two tiles gives each of the other 181,440.
 		i, j := (b.gap+1)%9, (b.gap+2)%9
 		if b.cells[i], b.cells[j] = b.cells[j], b.cells[i]; b.solvable() {
@@ -47,14 +47,14 @@ func TestEvery3x3AgreesWithBFS(t *testing.T) {
 func TestLargerBoardsAgreeWithBFS(t *testing.T) {
 	for side := 4; side <= maxSide; side++ {
 		for b, par := range plainDistances(side, 9) {
-			wantPar(t, &b, env.Search{}, par)
+			wantPar(t, &b, par)
 		}
 	}
 }
 
 func TestKnownAnswers(t *testing.T) {
 	for text, par := range map[string]int{"8 6 7/2 5 4/3 0 1": 31, "6 4 7/8 5 0/3 2 1": 31, "1 2 3/4 5 6/7 8 0": 0} {
-		wantPar(t, mustParse(t, text), env.Search{}, par)
+		wantPar(t, mustParse(t, text), par)
 	}
 	found, err := solve(t.Context(), mustParse(t, "1 2 3 4/5 6 7 8/9 10 11 12/13 15 14 0"), env.Search{})
 	if err != nil || found.Status != env.Unsolvable || found.Route != nil {
@@ -64,7 +64,7 @@ func TestKnownAnswers(t *testing.T) {
 
 func TestKorf100(t *testing.T) {
 	for _, known := range testenv.Benchmark(t, "korf100.csv") {
-		wantPar(t, mustParse(t, known.Puzzle), env.Search{}, known.Par)
+		wantPar(t, mustParse(t, known.Puzzle), known.Par)
 	}
 }
 

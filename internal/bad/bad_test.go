@@ -11,7 +11,7 @@ import (
 
 func TestErrorfKeepsBothIdentities(t *testing.T) {
 	err := fmt.Errorf("spec: %w", Errorf("no file: %w", fs.ErrNotExist))
-	if !errors.Is(err, ErrInput) || !errors.Is(err, fs.ErrNotExist) || errors.Is(fs.ErrNotExist, ErrInput) {
+	if !errors.Is(err, ErrInput) || !errors.Is(err, fs.ErrNotExist) || errors.Is(errors.New("bad input"), ErrInput) {
 		t.Errorf("%v must match ErrInput and its cause", err)
 	}
 }

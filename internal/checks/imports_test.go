@@ -34,7 +34,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		"agents":        append(append([]string{"experiments", "analysis", "cmd"}, heavy...), games...),
 		"analysis":      append([]string{"agents", "experiments", "cmd", "github.com/spf13/cobra"}, games...),
 		"experiments":   {"cmd", "github.com/spf13/cobra"},
-		"internal":      append([]string{"experiments", "cmd"}, games...),
+		"internal":      append([]string{"analysis", "cmd"}, games...),
 		"cmd/libparlab": heavy,
 	}
 	listing := run(t, testenv.Root(t), "go", "list", "-f", "{{.ImportPath}} {{join .Deps \" \"}}", "./...")

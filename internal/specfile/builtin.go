@@ -1,19 +1,14 @@
 package specfile
 
 import (
-	"embed"
 	"io/fs"
-	"path"
 	"strings"
 
+	"github.com/parlab/parlab/experiments/specs"
 	"github.com/parlab/parlab/internal/bad"
 )
 
-//go:embed builtin/*.toml
-var builtinFiles embed.FS
-
-// A Builtin is a spec inside the program: the file builtin/NAME.toml, whose
-// first line is a comment that says what it is for.
+// A Builtin is one of the files of package specs.
 type Builtin struct {
 	Name, About, Text string
 	Kind              Kind
@@ -21,17 +16,17 @@ type Builtin struct {
 
 // Builtins returns the built-in specs of all kinds, in order of name.
 func Builtins() []Builtin {
-	files, _ := fs.Glob(builtinFiles, "builtin/*.toml") // the pattern is sound
+	files, _ := fs.Glob(specs.Files(), "*.toml") // the pattern is sound
 	var list []Builtin
 	for _, file := range files {
-		text, _ := builtinFiles.ReadFile(file) // it is embedded
+		text, _ := fs.ReadFile(specs.Files(), file) // it is embedded
 		spec, err := Parse(file, ".", string(text))
 		if err != nil {
 			panic(err)
 		}
 		about, _, _ := strings.Cut(spec.Text, "\n")
 		list = append(list, Builtin{
-			Name:  strings.TrimSuffix(path.Base(file), ".toml"),
+			Name:  strings.TrimSuffix(file, ".toml"),
 			About: strings.TrimPrefix(about, "# "),
 			Text:  spec.Text,
 			Kind:  spec.Kind(),

@@ -1,6 +1,6 @@
 // Package specfile reads the TOML specs of run, tune and train, strictly: an
 // unknown key or a value of the wrong type is an error that names the file, the
-// line and the remedy. It also holds the built-in specs.
+// line and the remedy. It also finds the built-in specs.
 package specfile
 
 import (

@@ -22,6 +22,10 @@ const (
 
 var searches = sync.Pool{New: func() any { return new(search) }}
 
+// Prepare unpacks the weights for boards of that side, which Route would
+// otherwise do on first use, in some milliseconds.
+func Prepare(side int) { shipped[min(side, MaxPairSide)]() }
+
 // Route returns slides that solve a solvable board, and the number of boards
 // that it rated. The route is nil if ctx is cancelled, or if beam after beam
 // loses its way.

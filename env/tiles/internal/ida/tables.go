@@ -13,7 +13,7 @@ var (
 	smallPartitions = map[int]pdb.Partition{
 		3: "aaa/abb/bb.",
 		4: "aaab/aaab/ccbb/cbb.",
-		5: "aaabb/aabbb/ccddd/ccedd/ceee.",
+		5: "aaabb/aacbb/dcccb/ddcee/ddee.",
 	}
 	largePartitions = map[int]pdb.Partition{
 		4: "aaaa/aaaa/bbbb/bbb.",
