@@ -100,24 +100,31 @@ func (e *Episode) Do(a Action) Step {
 	if legal {
 		e.settle()
 	}
-	step := Step{Legal: legal, Terminated: e.over, Truncated: !e.over && e.capped()}
-	step.Reward = e.reward(e.counts.Moves-movesBefore, scoreBefore)
-	return step
+	return e.result(legal, e.counts.Moves-movesBefore, scoreBefore)
+}
+
+// result describes the step that was just counted.
+func (e *Episode) result(legal bool, moved, scoreBefore int) Step {
+	return Step{Reward: e.reward(moved, scoreBefore), Legal: legal, Terminated: e.over, Truncated: !e.over && e.capped()}
 }
 
 // move makes a move or a tap, and reports whether it was legal.
 func (e *Episode) move(a Action) bool {
 	cost := e.state.Apply(a)
-	if cost == 0 {
-		return false
-	}
 	if cost > 1 && !e.rules.Taps {
 		e.replay(e.state, len(e.kept))
 		return false
 	}
-	e.kept = append(e.kept, a)
+	e.keep(a, cost)
+	return cost > 0
+}
+
+// keep counts a move that was applied, unless its cost is zero. It does not
+// branch on that, since a learner's moves are legal at random.
+func (e *Episode) keep(move Action, cost int) {
+	e.kept = append(e.kept, move)
+	e.kept = e.kept[:len(e.kept)-1+min(cost, 1)]
 	e.counts.Moves += cost
-	return true
 }
 
 func (e *Episode) control(a Action) bool {

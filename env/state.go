@@ -55,3 +55,10 @@ type Space interface {
 	// Mask overwrites mask with the legality of each of Moves in s.
 	Mask(s State, mask []bool)
 }
+
+// An Advancer is a Space with a shortcut that makes a [Vector] faster.
+type Advancer interface {
+	// Advance is s.Apply(move), Observe and Mask in one call. It also reports
+	// whether s is then solved or stuck.
+	Advance(s State, move Action, obs []uint8, mask []bool) (cost int, ended bool)
+}

@@ -122,25 +122,73 @@ func (v *Vector) Step(numbers []int32) error {
 	if len(numbers) != len(v.envs) {
 		return bad.Errorf("%d actions are given to %d copies; give one for each", len(numbers), len(v.envs))
 	}
-	for i, e := range v.envs {
-		// A puzzle that starts solved or stuck has had no ending step yet.
-		if v.mode == NextStep && e.episode.Done() && (v.Terminated[i] || v.Truncated[i]) {
-			if err := e.Reset(); err != nil {
+	shared := v.envs[0].shared
+	if game, ok := shared.space.(Advancer); ok && shared.moves == v.actions && shared.config.Reward != Shaped {
+		return v.advance(game, numbers)
+	}
+	for i, number := range numbers {
+		if err := v.stepOne(i, int(number)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (v *Vector) stepOne(i, number int) error {
+	e := v.envs[i]
+	// A puzzle that starts solved or stuck has had no ending step yet.
+	if v.mode == NextStep && e.episode.Done() && (v.Terminated[i] || v.Truncated[i]) {
+		if err := e.Reset(); err != nil {
+			return err
+		}
+		v.Refresh(i)
+		return nil
+	}
+	return v.conclude(i, e.Step(number))
+}
+
+// conclude records a step that copy i has taken, after any reset that is due at once.
+func (v *Vector) conclude(i int, step Step) error {
+	e := v.envs[i]
+	if v.mode == SameStep && step.Done() {
+		if v.Final != nil {
+			v.Final(i, e)
+		}
+		if err := e.Reset(); err != nil {
+			return err
+		}
+	}
+	v.record(i, e, step)
+	return nil
+}
+
+// advance is Step where every action is a move. In the middle of an episode it
+// makes one call into the game, and keeps the books itself. Whatever is rarer
+// goes the way of stepOne, its plain twin.
+func (v *Vector) advance(game Advancer, numbers []int32) error {
+	actions, pay := v.envs[0].actions, -1
+	if v.envs[0].config.Reward == Sparse {
+		pay = 0
+	}
+	for i, number := range numbers {
+		e := &v.envs[i].episode
+		if uint(number) >= uint(len(actions)) || e.Done() {
+			if err := v.stepOne(i, int(number)); err != nil {
 				return err
 			}
-			v.Refresh(i)
 			continue
 		}
-		step := e.Step(int(numbers[i]))
-		if v.mode == SameStep && step.Done() {
-			if v.Final != nil {
-				v.Final(i, e)
-			}
-			if err := e.Reset(); err != nil {
+		move, obs, mask := actions[number], i*v.obsSize, i*v.actions
+		cost, ended := game.Advance(e.state, move, v.Observations[obs:obs+v.obsSize], v.Masks[mask:mask+v.actions])
+		e.keep(move, cost)
+		e.counts.Actions++
+		if e.over = ended; e.Done() {
+			if err := v.conclude(i, e.result(cost > 0, cost, 0)); err != nil {
 				return err
 			}
+			continue
 		}
-		v.record(i, e, step)
+		v.Rewards[i], v.Legal[i], v.Terminated[i], v.Truncated[i] = float64(pay*max(cost, 1)), cost > 0, false, false
 	}
 	return nil
 }

@@ -173,15 +173,36 @@ func (r *Room) Apply(move env.Action) int {
 	if from == to || (r.liftable()>>uint(from))&(takers>>uint(to))&1 == 0 {
 		return 0
 	}
-	_, items := r.Top(from)
-	r.carry(from, to, min(items, r.Capacity()-r.Height(to)))
+	r.carry(uint(from), uint(to), maxCapacity)
 	return 1
 }
 
-// carry takes items from the top group of one shelf to another, whatever the rules say.
-func (r *Room) carry(from, to, items int) {
-	r.put(to, r.shelves[to].with(pile(r.tops[from], items)))
-	r.put(from, r.shelves[from].lowest(r.Height(from)-items))
+// carry takes up to most items from the top group of one shelf to another that
+// has room, whatever its top. Heights count in bits here, and each is found once.
+func (r *Room) carry(from, to uint, most int) {
+	source, target, kind := r.shelves[from%maxShelves], r.shelves[to%maxShelves], r.tops[from%maxShelves]
+	full, high, low := 8*uint(r.capacity), 8*uint(source.height()), 8*uint(target.height())
+	group := shelf(kind) * eachByte
+	size := min(uint(bits.LeadingZeros64(uint64((source^group)<<(-high&63))))&^7, high, full-low, 8*uint(most))
+	left := (high - size) & 63
+	source, target = source&(1<<left-1), target|group>>(-size&63)<<(low&63)
+	under := source >> ((left - 8) & 63)
+	r.shelves[from%maxShelves], r.tops[from%maxShelves] = source, uint8(under)
+	r.shelves[to%maxShelves], r.tops[to%maxShelves] = target, kind
+
+	// The source is now empty or open, and the target open, finished or just full.
+	gave, took := shelfSet(1)<<(from%maxShelves), shelfSet(1)<<(to%maxShelves)
+	var empty, open, finished shelfSet
+	if source == 0 {
+		empty = gave
+	}
+	if low+size < full {
+		open = took
+	}
+	if target == group>>(-full&63) {
+		finished = took
+	}
+	r.empty, r.open, r.finished = r.empty&^took|empty, (r.open&^took|open|gave)&^empty, r.finished&^gave|finished
 }
 
 // Solved reports whether every shelf is finished or empty.

@@ -83,7 +83,7 @@ func (r *Room) unmove(rng *rand.Rand) bool {
 		return false
 	}
 	c := choices[rng.IntN(len(choices))]
-	r.carry(int(c.from), int(c.to), 1+rng.IntN(int(c.most)))
+	r.carry(uint(c.from), uint(c.to), 1+rng.IntN(int(c.most)))
 	return true
 }
 

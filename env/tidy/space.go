@@ -40,34 +40,68 @@ func (sp *space) Fits(s env.State) error {
 	return nil
 }
 
-func (sp *space) Observe(s env.State, obs []uint8) {
+func (sp *space) Observe(s env.State, obs []uint8) { sp.observe(s.(*Room), obs) }
+func (sp *space) Mask(s env.State, mask []bool)    { sp.mask(s.(*Room), mask) }
+
+func (sp *space) Advance(s env.State, move env.Action, obs []uint8, mask []bool) (cost int, ended bool) {
 	r := s.(*Room)
-	absent := pile(sp.High(), maxCapacity)
-	above := absent &^ absent.lowest(r.Capacity())
-	for i, items := range r.shelves[:sp.shelves] {
-		if items |= above; i >= r.Shelves() {
-			items = absent
+	cost = r.Apply(move)
+	movable := sp.mask(r, mask)
+	sp.observe(r, obs)
+	return cost, !movable
+}
+
+func (sp *space) observe(r *Room, obs []uint8) {
+	if sp.capacity == usualCapacity && r.capacity == usualCapacity {
+		for i, items := range r.shelves[:r.count] {
+			binary.LittleEndian.PutUint32(obs[usualCapacity*i:usualCapacity*i+4], uint32(items))
 		}
-		row := obs[i*sp.capacity:]
-		if sp.capacity == usualCapacity {
-			binary.LittleEndian.PutUint32(row, uint32(items))
-			continue
+		for i := usualCapacity * r.Shelves(); i < len(obs); i++ {
+			obs[i] = sp.High()
 		}
-		for place := range row[:sp.capacity] {
-			row[place], items = uint8(items), items>>8
+		return
+	}
+	for i := range obs {
+		shelf, place := i/sp.capacity, i%sp.capacity
+		if obs[i] = sp.High(); shelf < r.Shelves() && place < r.Capacity() {
+			obs[i] = r.shelves[shelf].at(place)
 		}
 	}
 }
 
-func (sp *space) Mask(s env.State, mask []bool) {
-	r := s.(*Room)
-	clear(mask)
-	var o openings
-	r.find(&o)
-	for sources := r.liftable(); sources != 0; sources &= sources - 1 {
-		from := sources.first()
-		for set := r.targets(&o, from); set != 0; set &= set - 1 {
-			mask[from*sp.shelves+set.first()] = true
-		}
+// spread turns eight bits into as many bools.
+var spread = func() (bools [256][8]bool) {
+	for i := range 256 * 8 {
+		bools[i/8][i%8] = i/8>>(i%8)&1 == 1
 	}
+	return bools
+}()
+
+// mask reports whether any move is legal. For the usual sizes its loops have a
+// fixed length: rooms differ from call to call, so a branch on one is mispredicted.
+func (sp *space) mask(r *Room, mask []bool) (movable bool) {
+	var o openings
+	tops, open, bit := r.tops[:sp.shelves], r.open, shelfSet(1)
+	for _, kind := range tops {
+		o[kind%maxShelves] |= open & bit
+		bit <<= 1
+	}
+	if n := len(tops); n < 8 || n > 16 {
+		clear(mask)
+		for sources := r.liftable(); sources != 0; sources &= sources - 1 {
+			from := sources.first()
+			for set := r.targets(&o, from); set != 0; set &= set - 1 {
+				mask[from*n+set.first()], movable = true, true
+			}
+		}
+		return movable
+	}
+	var all shelfSet
+	liftable, empty, others, tail := r.liftable(), r.empty, ^shelfSet(1), uint(len(tops)-8)%32
+	for _, kind := range tops {
+		row, out := (o[kind%maxShelves]|empty)&others&-(liftable&1), mask[:tail+8]
+		*(*[8]bool)(out), *(*[8]bool)(out[tail:]) = spread[uint8(row)], spread[uint8(row>>tail)] // they overlap
+		all, liftable, others, mask = all|row, liftable>>1, others<<1|1, mask[len(out):]
+	}
+	return all != 0
 }

@@ -105,8 +105,8 @@ func (b *Board) Apply(move env.Action) int {
 
 // Solved reports whether the tiles stand in reading order.
 func (b *Board) Solved() bool {
-	goal := &goals[b.side]
-	return b.gap == goal.gap && b.cells == goal.cells
+	last := b.side*b.side - 1 // two cells tell nearly every board apart, in a branch that is well predicted
+	return (b.gap^last)|(b.cells[(last-1)%64]^last) == 0 && b.cells == goals[b.side].cells
 }
 
 // Stuck reports false: some tile always borders the gap.

@@ -10,6 +10,9 @@ import (
 type space struct {
 	side  int
 	moves []env.Action
+	// For each cell of the gap: the legal slides, and where each leaves the gap.
+	legal [maxSide * maxSide][4]bool
+	next  [maxSide * maxSide][4]uint8
 }
 
 func newSpace(samples []env.State, taps bool) (env.Space, error) {
@@ -25,6 +28,13 @@ func newSpace(samples []env.State, taps bool) (env.Space, error) {
 	}
 	for move := range last + 1 {
 		sp.moves = append(sp.moves, move)
+	}
+	for gap := range sp.side * sp.side {
+		for slide := range Right + 1 {
+			b := Board{side: uint8(sp.side), gap: uint8(gap)}
+			sp.legal[gap][slide] = b.Apply(slide) > 0
+			sp.next[gap][slide] = b.gap
+		}
 	}
 	return sp, nil
 }
@@ -49,4 +59,27 @@ func (sp *space) Mask(s env.State, mask []bool) {
 	for n := uint8(0); len(mask) >= 4; n, mask = n+1, mask[4:] {
 		mask[Up], mask[Down], mask[Left], mask[Right] = n < most[Up], n < most[Down], n < most[Left], n < most[Right]
 	}
+}
+
+// Advance makes a slide from tables, with no branch on whether it is legal: an
+// illegal one moves the gap onto itself.
+func (sp *space) Advance(s env.State, move env.Action, obs []uint8, mask []bool) (cost int, ended bool) {
+	b := s.(*Board)
+	if len(mask) != 4 || len(obs) < 16 { // taps, or 3×3
+		cost = b.Apply(move)
+		sp.Observe(b, obs)
+		sp.Mask(b, mask)
+		return cost, b.Solved()
+	}
+	// Copying before the slide is faster than reading bytes that were just written.
+	if *(*[16]uint8)(obs) = [16]uint8(b.cells[:]); len(obs) > 16 {
+		copy(obs[16:], b.cells[16:])
+	}
+	to := b.gap % 64
+	from := sp.next[to][move&3] % 64
+	tile := b.cells[from]
+	b.cells[to], b.cells[from], b.gap = tile, 0, from
+	obs[to], obs[from] = tile, 0
+	*(*[4]bool)(mask) = sp.legal[from]
+	return int(min(tile, 1)), b.Solved()
 }

@@ -15,7 +15,7 @@ type patternCursor struct {
 	tables  *Tables
 	board   [32]uint8
 	gap     uint8
-	sums    [2]uint8
+	sums    [2]int
 	entries [16]pdb.Entry
 }
 
@@ -32,13 +32,13 @@ func newPatternCursor(t *Tables, board []uint8) *patternCursor {
 	for i, table := range t.patterns {
 		for view, tiles := range [2][]uint8{board, mirrored[:len(board)]} {
 			c.entries[2*i+view] = table.Lookup(tiles)
-			c.sums[view] += c.entries[2*i+view].Distance
+			c.sums[view] += c.entries[2*i+view].Distance()
 		}
 	}
 	return c
 }
 
-func (c *patternCursor) estimate() int { return int(max(c.sums[0], c.sums[1])) }
+func (c *patternCursor) estimate() int { return max(c.sums[0], c.sums[1]) }
 func (c *patternCursor) open() uint16  { return c.tables.open[c.gap] }
 
 func (c *patternCursor) clone() cursor {
@@ -46,49 +46,43 @@ func (c *patternCursor) clone() cursor {
 	return &twin
 }
 
-// A change is what one slide does to a patternCursor.
-type change struct {
+// A child is what one slide does to a patternCursor: for each view, the new
+// entry, where it goes, and the new sum.
+type child struct {
 	entries [2]pdb.Entry
 	slots   [2]uint8
-	sums    [2]uint8
-	gap     uint8
+	sums    [2]int
 }
 
-// look works out a slide without making it.
-func (c *patternCursor) look(slide uint8, out *change) {
-	t := c.tables
-	from := (c.gap + t.strides[slide&3]) & 31
-	tile := c.board[from] & 31
-	froms, tos := [2]uint8{from, t.mirror[from]}, [2]uint8{c.gap, t.mirror[c.gap&31]}
-	out.gap = from
+// look works out a slide without making it, and returns the larger sum.
+func (c *patternCursor) look(slide uint, out *child) int {
+	t, view := c.tables, slide>>1&1
+	m, parts := &t.moves[c.gap%32][slide%4], &t.parts[c.board[(c.gap+t.strides[slide%4])%32]%32]
 
-	view := slide >> 1 & 1
-	p := t.parts[view][tile]
-	old := c.entries[p.slot&15]
-	e := p.table.Upright(old, froms[view], tos[view])
-	out.entries[view], out.slots[view], out.sums[view] = e, p.slot, c.sums[view]+e.Distance-old.Distance
+	table, slot := parts[view].table, &c.entries[parts[view].slot%16]
+	entry := table.Step(table.Reorder(*slot, &m.upright), &m.upright)
+	upright := c.sums[view] + entry.Distance() - slot.Distance()
+	out.entries[view], out.slots[view], out.sums[view] = entry, parts[view].slot, upright
 
 	view ^= 1
-	p = t.parts[view][tile]
-	old = c.entries[p.slot&15]
-	e = p.table.Sideways(old, froms[view], tos[view])
-	out.entries[view], out.slots[view], out.sums[view] = e, p.slot, c.sums[view]+e.Distance-old.Distance
+	table, slot = parts[view].table, &c.entries[parts[view].slot%16]
+	entry = table.Step(*slot, &m.sideways)
+	sideways := c.sums[view] + entry.Distance() - slot.Distance()
+	out.entries[view], out.slots[view], out.sums[view] = entry, parts[view].slot, sideways
+	return max(upright, sideways)
 }
 
-// swap makes a change, and turns it into the change that undoes it.
-func (c *patternCursor) swap(ch *change) {
-	c.board[c.gap&31] = c.board[ch.gap&31]
-	c.gap, ch.gap = ch.gap, c.gap
-	c.sums, ch.sums = ch.sums, c.sums
-	a, b := &c.entries[ch.slots[0]&15], &c.entries[ch.slots[1]&15]
-	*a, ch.entries[0] = ch.entries[0], *a
-	*b, ch.entries[1] = ch.entries[1], *b
+// become makes the slide that look worked out. The gap's own cell is left stale.
+func (c *patternCursor) become(slide uint, ch *child) {
+	from := c.gap + c.tables.strides[slide%4]
+	c.board[c.gap%32], c.gap = c.board[from%32], from
+	c.entries[ch.slots[0]%16], c.entries[ch.slots[1]%16], c.sums[0], c.sums[1] = ch.entries[0], ch.entries[1], ch.sums[0], ch.sums[1]
 }
 
 func (c *patternCursor) slide(slide uint8) {
-	var ch change
-	c.look(slide, &ch)
-	c.swap(&ch)
+	var ch child
+	c.look(uint(slide), &ch)
+	c.become(uint(slide), &ch)
 }
 
 // search looks up all of a node's children before it branches on any, so that
@@ -98,23 +92,23 @@ func (c *patternCursor) search(p *probe, at uint16, left int) bool {
 		return false
 	}
 	var (
-		children [4]change
+		children [4]child
 		within   uint
 	)
 	state := &p.automaton[at]
 	for open := uint(c.open() & state.allowed); open != 0; open &= open - 1 {
-		slide := bits.TrailingZeros(open) & 3
-		child := &children[slide]
-		c.look(uint8(slide), child)
-		within |= uint((int(child.sums[0])-left)&(int(child.sums[1])-left)) >> (bits.UintSize - 1) << slide // both sums < left
+		slide := uint(bits.TrailingZeros(open)) % 4
+		within |= uint(c.look(slide, &children[slide])-left) >> (bits.UintSize - 1) << slide // if under left
 		p.nodes++
 	}
-	for ; within != 0; within &= within - 1 {
-		slide := bits.TrailingZeros(within) & 3
-		child := &children[slide]
-		c.swap(child)
+	for gap, sum0, sum1 := c.gap, c.sums[0], c.sums[1]; within != 0; within &= within - 1 {
+		slide := uint(bits.TrailingZeros(within)) % 4
+		ch := &children[slide]
+		a, b := c.entries[ch.slots[0]%16], c.entries[ch.slots[1]%16]
+		c.become(slide, ch)
 		found := c.sums[0] == 0 || c.search(p, state.next[slide], left-1)
-		c.swap(child)
+		c.entries[ch.slots[0]%16], c.entries[ch.slots[1]%16], c.board[c.gap%32], c.gap = a, b, c.board[gap%32], gap
+		c.sums[0], c.sums[1] = sum0, sum1
 		if found {
 			p.route = append(p.route, uint8(slide))
 			return true

@@ -37,8 +37,15 @@ type Tables struct {
 	mirror [maxCells]uint8
 	// patterns is empty for sides above five, which go by linear conflicts.
 	patterns []*pdb.Table
-	// parts[view][tile] is where a tile counts: in view 0 as itself, in view 1 as its mirror image.
-	parts [2][32]part
+	// parts[tile][view] is where a tile counts: in view 0 as itself, in view 1 as its mirror image.
+	parts [32][2]part
+	// moves[gap][slide] is for boards that have patterns.
+	moves [32][4]move
+}
+
+// A move is a slide as it looks in the view where it is upright, and in the other.
+type move struct {
+	upright, sideways pdb.Slide
 }
 
 // A part is one pattern in one view.
@@ -103,13 +110,25 @@ func newTables(ctx context.Context, side int, partition pdb.Partition, label str
 	if t.patterns, err = partition.Open(ctx, label); err != nil {
 		return nil, err
 	}
-	for i, table := range t.patterns {
-		for _, tile := range table.Pattern() {
-			t.parts[0][tile] = part{table, uint8(2 * i)}
-			t.parts[1][t.mirror[tile-1]+1] = part{table, uint8(2*i + 1)}
+	t.indexPatterns()
+	return t, nil
+}
+
+func (t *Tables) indexPatterns() {
+	for gap := range uint8(t.side * t.side) {
+		for slide, stride := range t.strides {
+			if t.open[gap]>>slide&1 != 0 {
+				views := [2]pdb.Slide{pdb.NewSlide(gap+stride, gap), pdb.NewSlide(t.mirror[gap+stride], t.mirror[gap])}
+				t.moves[gap][slide] = move{views[slide/2], views[slide/2^1]}
+			}
 		}
 	}
-	return t, nil
+	for i, table := range t.patterns {
+		for _, tile := range table.Pattern() {
+			t.parts[tile][0] = part{table, uint8(2 * i)}
+			t.parts[t.mirror[tile-1]+1][1] = part{table, uint8(2*i + 1)}
+		}
+	}
 }
 
 // Place readies a solvable board, given as its tiles in reading order.

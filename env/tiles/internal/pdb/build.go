@@ -40,7 +40,8 @@ func newGraph(l *layout) *graph {
 		side := &g.sides[grid.parity(c.taken)]
 		*side = append(*side, uint32(number))
 		for from, to := range grid.slides(c.taken, c.region) {
-			back := shift(c.taken, to, from)
+			reverse := NewSlide(to, from)
+			back := reverse.shift(c.taken)
 			g.edges = append(g.edges, edge{uint32(l.cohort(c.taken^1<<from^1<<to, from)), uint32(back)})
 			if g.reorders[back] == nil && back/maxTiles != back%maxTiles {
 				g.reorders[back] = make([]uint16, len(l.shifts))

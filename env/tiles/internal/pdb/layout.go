@@ -46,12 +46,6 @@ func (l *layout) cohort(taken uint32, gap uint8) uint64 {
 	return m[1]>>firstCohortShift + m[gap>>4&1]>>(gap&15*4)&15
 }
 
-// shift returns the index into a row of shifts for a slide that leaves the cells taken.
-func shift(taken uint32, from, to uint8) int {
-	others := taken &^ (1 << (to & 31))
-	return (bits.OnesCount32(others&(1<<(from&31)-1))*maxTiles + bits.OnesCount32(others&(1<<(to&31)-1))) & 63
-}
-
 func newLayout(side, tiles int) *layout {
 	l := &layout{side: side, tiles: tiles}
 	l.numberCohorts()

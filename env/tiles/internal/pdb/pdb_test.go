@@ -64,17 +64,17 @@ func TestTablesAgreeWithAPlainSearch(t *testing.T) {
 				break
 			}
 			entry := table.Lookup(board[:side*side])
-			if entry.Distance != want {
-				t.Fatalf("%s: Lookup(%v) = %d, want %d", p, board, entry.Distance, want)
+			if entry.Distance() != int(want) {
+				t.Fatalf("%s: Lookup(%v) = %d, want %d", p, board, entry.Distance(), want)
 			}
 			gap := slices.Index(board[:], 0)
 			for _, cell := range neighbours(side, gap) {
-				slide, next := table.Upright, board
-				if cell/side == gap/side {
-					slide = table.Sideways
+				slide, next, moved := NewSlide(uint8(cell), uint8(gap)), board, entry
+				if cell/side != gap/side {
+					moved = table.Reorder(entry, &slide)
 				}
 				next[gap], next[cell] = board[cell], 0
-				if board[cell] != 255 && slide(entry, uint8(cell), uint8(gap)).Distance != distances[next] {
+				if board[cell] != 255 && table.Step(moved, &slide).Distance() != int(distances[next]) {
 					t.Fatalf("%s: the slide from %v to %v does not give %d", p, board, next, distances[next])
 				}
 			}

@@ -28,34 +28,53 @@ type Table struct {
 	home    uint32  // the cells that the pattern takes in the goal
 }
 
-// An Entry is one placement of a pattern, less the gap, with its distance.
-type Entry struct {
-	taken    uint32
-	order    uint16
-	Distance uint8
+// An Entry is one placement of a pattern, less the gap, with its distance. It
+// is one word, so that a search moves it in one instruction: from the lowest
+// bit, 32 for the cells taken, 16 for the order, and 8 at the top for the distance.
+type Entry uint64
+
+func newEntry(taken uint32, order uint16, distance uint8) Entry {
+	return Entry(taken) | Entry(order)<<32 | Entry(distance)<<56
 }
 
-// Sideways returns e after one of its tiles slides along a row into the gap.
-func (t *Table) Sideways(e Entry, from, to uint8) Entry {
-	e.taken ^= 1<<(from&31) | 1<<(to&31)
-	e.Distance = t.next(e, t.cohort(e.taken, from))
-	return e
+func (e Entry) taken() uint32 { return uint32(e) }
+func (e Entry) order() uint16 { return uint16(e >> 32) }
+
+// Distance returns the fewest slides of the pattern's tiles that bring them home.
+func (e Entry) Distance() int { return int(e >> 56) }
+
+// A Slide is a tile's step from one cell into the gap, ready for look-ups.
+type Slide struct {
+	cells uint32 // the two
+	// belowFrom and belowTo are the other cells that come before each.
+	belowFrom, belowTo uint32
+	from               uint8
 }
 
-// Upright returns e after one of its tiles slides along a column into the gap.
-// It is right for a sideways slide too, at the price of one more look-up.
-func (t *Table) Upright(e Entry, from, to uint8) Entry {
-	e.taken ^= 1<<(from&31) | 1<<(to&31)
-	e.order = t.shifts[e.order][shift(e.taken, from, to)]
-	e.Distance = t.next(e, t.cohort(e.taken, from))
-	return e
+// NewSlide returns the slide between two neighbouring cells.
+func NewSlide(from, to uint8) Slide {
+	cells := uint32(1)<<from | 1<<to
+	return Slide{cells, (1<<from - 1) &^ cells, (1<<to - 1) &^ cells, from}
 }
 
-// next returns whichever of e.Distance±1 has the second bit that is stored for
-// the placement. It does not branch, so the loads of several calls overlap.
-func (t *Table) next(e Entry, cohort uint64) uint8 {
-	i := uint64(e.order)*t.rowBits + cohort
-	return e.Distance + 1 - (t.bits[i/8]>>(i%8)<<1^(e.Distance+1))&2
+// shift returns the slide's index into a row of a layout's shifts.
+func (s *Slide) shift(taken uint32) int {
+	return (bits.OnesCount32(taken&s.belowFrom)*maxTiles + bits.OnesCount32(taken&s.belowTo)) % (maxTiles * maxTiles)
+}
+
+// Reorder is the first half of a slide along a column, and Step the second.
+// Along a row it would change nothing.
+func (t *Table) Reorder(e Entry, s *Slide) Entry {
+	return e ^ Entry(e.order()^t.shifts[e.order()][s.shift(e.taken())])<<32
+}
+
+// Step returns e after one of its tiles makes the slide. Of the distances one
+// more and one less, it takes that whose second bit is stored for the new
+// placement. It does not branch, so the loads of several calls overlap.
+func (t *Table) Step(e Entry, s *Slide) Entry {
+	e = e ^ Entry(s.cells) + 1<<56
+	i := uint64(e.order())*t.rowBits + t.cohort(e.taken(), s.from)
+	return e - (Entry(t.bits[i/8]>>(i%8))<<57^e)&(1<<57)
 }
 
 // Lookup returns the entry of a board, given as its tiles in reading order. It
@@ -63,7 +82,7 @@ func (t *Table) next(e Entry, cohort uint64) uint8 {
 // some dozens of slides.
 func (t *Table) Lookup(board []uint8) Entry {
 	var (
-		e     Entry
+		taken uint32
 		gap   uint8
 		found [maxTiles]uint8
 	)
@@ -72,30 +91,29 @@ func (t *Table) Lookup(board []uint8) Entry {
 		if tile == 0 {
 			gap = uint8(cell)
 		} else if slices.Contains(t.pattern, tile) {
-			e.taken |= 1 << cell
+			taken |= 1 << cell
 			tiles = append(tiles, tile)
 		}
 	}
-	e.order = uint16(rank(tiles))
-
-	// The walk needs the distance only modulo four: the parity, and the stored bit.
-	g, at := newGrid(t.side), e
-	at.Distance = g.parity(e.taken^t.home) + 1
-	at.Distance = t.next(at, t.cohort(at.taken, gap))
-	for {
-		region := g.flood(1<<gap, g.all&^at.taken)
-		if at.taken == t.home && at.order == 0 && bits.Len32(region) == len(board) {
-			return e
+	// The walk needs the distance only modulo four. Parity gives one bit, and a
+	// step that moves nothing reads the other.
+	g, order := newGrid(t.side), uint16(rank(tiles))
+	const headroom = 128 // a multiple of four, above any distance
+	at := t.Step(newEntry(taken, order, headroom+g.parity(taken^t.home)+1), &Slide{from: gap})
+	for distance := uint8(0); ; distance++ {
+		region := g.flood(1<<gap, g.all&^at.taken())
+		if at.taken() == t.home && at.order() == 0 && bits.Len32(region) == len(board) {
+			return newEntry(taken, order, distance)
 		}
 		at, gap = t.downhill(g, at, region)
-		e.Distance++
 	}
 }
 
 // downhill makes a slide that lowers the distance, and returns the gap's new cell.
 func (t *Table) downhill(g grid, e Entry, region uint32) (Entry, uint8) {
-	for from, to := range g.slides(e.taken, region) {
-		if next := t.Upright(e, from, to); next.Distance == e.Distance-1 {
+	for from, to := range g.slides(e.taken(), region) {
+		s := NewSlide(from, to)
+		if next := t.Step(t.Reorder(e, &s), &s); next.Distance() < e.Distance() {
 			return next, from
 		}
 	}
