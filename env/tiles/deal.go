@@ -15,6 +15,8 @@ type dealer = func(ctx context.Context, rng *rand.Rand, order env.Order) (env.St
 const (
 	// hardPar is the least par of tiles-hard.
 	hardPar = 72
+	// hardNodes is spent on its route, once that is settled.
+	hardNodes = 60_000
 	// largestProved is the largest side on which a uniform shuffle's par is proved.
 	largestProved = 4
 	// shuffleNodes is spent on the route and bound of a larger one.
@@ -64,8 +66,10 @@ func dealHard(ctx context.Context, rng *rand.Rand, order env.Order) (env.State, 
 		if sq.route != nil {
 			continue // proved easier
 		}
-		sq.search.Bounded, sq.search.Nodes = true, sq.proofNodes+quickNodes
+		settling := sq.proofNodes
+		sq.search.Bounded, sq.search.Nodes, sq.proofNodes = true, hardNodes, 0
 		sq.run(ctx)
+		sq.proofNodes += settling
 		for sq.search.Nodes = 0; len(sq.route) > 2*sq.lower && ctx.Err() == nil; {
 			sq.raise(ctx)
 			sq.shorten(ctx, min(2*sq.width, maxWidth))

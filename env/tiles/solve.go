@@ -14,9 +14,9 @@ import (
 const (
 	// quickNodes is the budget of a bounded search that was given none.
 	quickNodes = 120_000
-	// A proof has this head start on the beam, within which most 4×4 boards
-	// are done; a bounded search gives it less.
-	proofHeadStart   = 2_000_000
+	// A proof has this head start on the beam, so that easy boards need none; a
+	// bounded search gives it less.
+	proofHeadStart   = 20_000
 	boundedHeadStart = 4_000
 	// parallelNodes is the least work that is worth more threads.
 	parallelNodes = 100_000

@@ -117,6 +117,7 @@ func open(path, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	preferHugePages(mapped)
 	if len(mapped) < headerSize || !bytes.Equal(mapped[:headerSize], header(name, mapped[headerSize:])) {
 		return nil, errors.Join(errors.New("wrong checksum"), mapped.Unmap())
 	}
