@@ -57,34 +57,21 @@ type part struct {
 // HasLarge reports whether boards of that side have a large tier.
 func HasLarge(side int) bool { return largePartitions[side] != "" }
 
-// opened holds the tables that this process has opened, by side and tier. Its
-// slots are channels rather than mutexes so that a wait can be cancelled.
-var opened = func() (slots [maxSide + 1][2]chan *Tables) {
-	for side := range slots {
-		for tier := range slots[side] {
-			slots[side][tier] = make(chan *Tables, 1)
-			slots[side][tier] <- nil
-		}
-	}
-	return slots
-}()
+// What this process has opened.
+var (
+	openedTables    [maxSide + 1][2]lazy[*Tables] // by side and tier
+	openedAutomaton lazy[automaton]
+)
 
 // Open returns the tables for boards of that side, and builds what is not cached.
-func Open(ctx context.Context, side int, large bool) (t *Tables, err error) {
-	slot, partition, tier := opened[side][0], smallPartitions[side], "small"
+func Open(ctx context.Context, side int, large bool) (*Tables, error) {
+	slot, partition, tier := &openedTables[side][0], smallPartitions[side], "small"
 	if large && HasLarge(side) {
-		slot, partition, tier = opened[side][1], largePartitions[side], "large"
+		slot, partition, tier = &openedTables[side][1], largePartitions[side], "large"
 	}
-	select {
-	case t = <-slot:
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	if t == nil {
-		t, err = newTables(ctx, side, partition, fmt.Sprintf("tiles-%dx%d-%s", side, side, tier))
-	}
-	slot <- t
-	return t, err
+	return slot.get(ctx, func(ctx context.Context) (*Tables, error) {
+		return newTables(ctx, side, partition, fmt.Sprintf("tiles-%dx%d-%s", side, side, tier))
+	})
 }
 
 func newTables(ctx context.Context, side int, partition pdb.Partition, label string) (t *Tables, err error) {
@@ -101,7 +88,7 @@ func newTables(ctx context.Context, side int, partition pdb.Partition, label str
 			}
 		}
 	}
-	if t.automaton, err = openAutomaton(ctx); err != nil {
+	if t.automaton, err = openedAutomaton.get(ctx, openAutomaton); err != nil {
 		return nil, err
 	}
 	if partition == "" {
