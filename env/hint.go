@@ -68,8 +68,10 @@ func (a Advice) Message(g *Game) string {
 		return a.Text(g) + " is the next move on the shortest way"
 	case a.Kind == Forward:
 		return a.Text(g) + " is the next move on a way through"
-	case a.Kind == TakeBack:
+	case a.Kind == TakeBack && a.Played:
 		return "off the route: one tap taken back"
+	case a.Kind == TakeBack:
+		return "off the route: " + a.Text(g)
 	case a.Kind == DeadEnd:
 		return "a dead end: " + a.Text(g)
 	case a.Kind == NoWay:

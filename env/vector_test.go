@@ -34,8 +34,8 @@ func TestAutoreset(t *testing.T) {
 // A lone Env that steps through Episode.Do is the plain twin of a vector's copy.
 func TestVectorAgreesWithLoneEnvs(t *testing.T) {
 	const copies = 4
-	for _, preset := range []string{"tiles-3x3", "tidy-5"} {
-		for _, rules := range []env.Rules{{MaxSteps: 40}, {Reward: env.Sparse}, {Reward: env.Shaped, Taps: true}, allOn} {
+	for _, preset := range []string{"tiles-3x3", "tiles-4x4", "tiles-5x5", "tidy-5", "tidy-7"} {
+		for _, rules := range []env.Rules{{MaxSteps: 40}, {Reward: env.Sparse}, {Taps: true}, {Reward: env.Shaped, Taps: true}, allOn} {
 			config := env.Config{Preset: preset, Scramble: env.Band{Low: 1, High: 8}, Rules: rules}
 			v, rng := must(env.NewVector(config, copies, env.SameStep)), rand.New(rand.NewPCG(1, 1))
 			lone := must(env.New(config))
@@ -44,7 +44,7 @@ func TestVectorAgreesWithLoneEnvs(t *testing.T) {
 			reset(t, v)
 			reset(t, lone)
 			obs, mask := make([]uint8, lone.ObservationSize()), make([]bool, len(lone.Actions()))
-			for range 3000 {
+			for range 1500 {
 				number := rng.IntN(len(mask)+2) - 1
 				if err := v.Step(slices.Repeat([]int32{int32(number)}, copies)); err != nil {
 					t.Fatal(err)

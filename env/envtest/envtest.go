@@ -35,7 +35,7 @@ func Run(t *testing.T, game string) {
 				p := deal(t, preset, i)
 				pool = append(pool, p)
 				checkPuzzle(t, p)
-				checkWalk(t, p, rng)
+				checkWalk(t, p, i%2 == 0, rng)
 				checkUndo(t, p, rng)
 				checkExtras(t, p, rng)
 			}

@@ -42,9 +42,13 @@ type view struct {
 	mask []bool
 }
 
-// look starts from dirty buffers, since Observe and Mask must overwrite all.
+// dirtyView returns buffers that are not blank, since Observe and Mask must overwrite all.
+func dirtyView(size, actions int, dirt uint8) view {
+	return view{slices.Repeat([]uint8{dirt}, size), slices.Repeat([]bool{dirt > 0}, actions)}
+}
+
 func look(e *env.Env, dirt uint8) view {
-	v := view{slices.Repeat([]uint8{dirt}, e.ObservationSize()), slices.Repeat([]bool{dirt > 0}, len(e.Actions()))}
+	v := dirtyView(e.ObservationSize(), len(e.Actions()), dirt)
 	e.Observe(v.obs)
 	e.Mask(v.mask)
 	return v

@@ -9,9 +9,9 @@ import (
 )
 
 // checkWalk checks every position along a random walk, and along the puzzle's route.
-func checkWalk(t *testing.T, p env.Puzzle, rng *rand.Rand) {
+func checkWalk(t *testing.T, p env.Puzzle, taps bool, rng *rand.Rand) {
 	t.Helper()
-	space, err := p.Game.NewSpace([]env.State{p.Start}, true)
+	space, err := p.Game.NewSpace([]env.State{p.Start}, taps)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -82,6 +82,27 @@ func checkMask(t *testing.T, space env.Space, s env.State, moves []env.Action) {
 		case next.Equal(s) != (next.String() == s.String()):
 			t.Errorf("Equal of %s and %s = %v", s, next, next.Equal(s))
 		}
+		if _, ok := space.(env.Advancer); ok && i < len(mask) {
+			checkAdvance(t, space, s, move)
+		}
+	}
+}
+
+// checkAdvance holds the shortcut against the calls that it stands for.
+func checkAdvance(t *testing.T, space env.Space, s env.State, move env.Action) {
+	t.Helper()
+	size := 1
+	for _, axis := range space.Shape() {
+		size *= axis
+	}
+	fast, plain := s.Clone(), s.Clone()
+	got, want := dirtyView(size, len(space.Moves()), 0xff), dirtyView(size, len(space.Moves()), 0)
+	cost, ended := space.(env.Advancer).Advance(fast, move, got.obs, got.mask)
+	wantCost := plain.Apply(move)
+	space.Observe(plain, want.obs)
+	space.Mask(plain, want.mask)
+	if cost != wantCost || ended != (plain.Solved() || plain.Stuck()) || !fast.Equal(plain) || !got.equal(want) {
+		t.Errorf("Advance of %s by move %d gives %s, %d, %v and %v; want %s, %d and %v", s, move, fast, cost, ended, got, plain, wantCost, want)
 	}
 }
 
