@@ -9,26 +9,47 @@ package analysis
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"path/filepath"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/parlab/parlab/analysis/internal/chart"
 	"github.com/parlab/parlab/analysis/internal/figures"
 	"github.com/parlab/parlab/analysis/internal/narrate"
 	"github.com/parlab/parlab/analysis/internal/summary"
 	"github.com/parlab/parlab/analysis/store"
+	"github.com/parlab/parlab/internal/chart"
+	"github.com/parlab/parlab/internal/learning"
 	"github.com/parlab/parlab/internal/progress"
+	"github.com/parlab/parlab/internal/tuning"
 )
 
-// Report analyses the finished run in dir. It writes summary.arrow, summary.csv,
-// plots/ and, last of all, report.html, and returns the main results as a short
-// table for a terminal. Puzzles are pictured if their game is registered.
-func Report(ctx context.Context, dir string) (table string, err error) {
-	run, err := store.Open(dir)
-	if err != nil {
+// Report draws the finished job in dir, and returns its main results as text for
+// a terminal. Puzzles are pictured if their game is registered.
+//
+// For a run it writes summary.arrow, summary.csv, plots/ and, last of all,
+// report.html. For a tuned pack it writes plots/ and report.html, and for a
+// training plots/.
+func Report(ctx context.Context, dir string) (text string, err error) {
+	run, notRun := store.Open(dir)
+	if notRun == nil {
+		return reportRun(ctx, run)
+	}
+	if pack, err := tuning.Read(dir); err == nil {
+		return pack.Summary(), pack.Draw(ctx, dir)
+	} else if !errors.Is(err, fs.ErrNotExist) {
 		return "", err
 	}
+	if record, err := learning.Read(ctx, dir); err == nil {
+		return record.Summary(), record.Draw(ctx, dir)
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	return "", notRun
+}
+
+func reportRun(ctx context.Context, run *store.Run) (string, error) {
 	s, err := summary.New(ctx, run)
 	if err != nil {
 		return "", err
@@ -36,10 +57,10 @@ func Report(ctx context.Context, dir string) (table string, err error) {
 	defer progress.Start(ctx, "drawing the plots and the report", -1).Done()
 	plots := figures.New(s)
 	group, drawing := errgroup.WithContext(ctx)
-	group.Go(func() error { return s.Write(dir) })
-	group.Go(func() error { return chart.Save(drawing, filepath.Join(dir, "plots"), plots.All()...) })
+	group.Go(func() error { return s.Write(run.Dir) })
+	group.Go(func() error { return chart.Save(drawing, filepath.Join(run.Dir, "plots"), plots.All()...) })
 	if err := group.Wait(); err != nil {
 		return "", err
 	}
-	return narrate.Terminal(s), narrate.Page(s, plots).Write(filepath.Join(dir, "report.html"))
+	return narrate.Terminal(s), narrate.Page(s, plots).Write(filepath.Join(run.Dir, "report.html"))
 }

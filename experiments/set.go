@@ -14,6 +14,7 @@ import (
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/puzzlefile"
+	"github.com/parlab/parlab/internal/rowid"
 	"github.com/parlab/parlab/internal/seed"
 	"github.com/parlab/parlab/internal/specfile"
 )
@@ -195,8 +196,21 @@ func (s *Study) deal(ctx context.Context, set *set, index int) (*dealt, error) {
 		return nil, err
 	}
 	if d.row.Status != invalid {
-		d.row = store.PuzzleOf(d.Puzzle)
+		d.row = puzzleRow(d.Puzzle)
 	}
-	d.row.PuzzleID, d.row.Set, d.row.Index, d.row.ID = store.PuzzleID(s.Seed, set.Name, index), set.Name, index, id
+	d.row.PuzzleID, d.row.Set, d.row.Index, d.row.ID = rowid.Puzzle(s.Seed, set.Name, index), set.Name, index, id
 	return &d, nil
+}
+
+// puzzleRow returns the row for p, lacking its ids, its place and its measures.
+func puzzleRow(p env.Puzzle) store.Puzzle {
+	row := store.Puzzle{Level: p.Level, Game: p.Game.Name, Puzzle: p.Start.String(), Status: p.Status, Stars: p.Stars}
+	row.Par.Value, row.Par.Valid = p.Par()
+	if p.Status != env.Unsolvable {
+		row.LowerBound = store.Some(p.LowerBound)
+	}
+	if p.HasRoute() {
+		row.Route, row.Length = store.Some(p.Game.FormatRoute(p.Route)), store.Some(len(p.Route))
+	}
+	return row
 }

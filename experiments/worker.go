@@ -12,6 +12,7 @@ import (
 	"github.com/parlab/parlab/experiments/internal/journal"
 	"github.com/parlab/parlab/experiments/internal/label"
 	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/rowid"
 	"github.com/parlab/parlab/internal/seed"
 )
 
@@ -85,7 +86,7 @@ func (w *worker) play(ctx context.Context, d *dealt, e *entrant, repeat int) (er
 	if w.labeller != nil {
 		w.labeller.Begin(d.Puzzle)
 	}
-	id, steps, driver := store.EpisodeID(w.Seed, set, index, e.Name, repeat), 0, w.driver(e)
+	id, steps, driver := rowid.Episode(w.Seed, set, index, e.Name, repeat), 0, w.driver(e)
 	w.hints = w.hints[:0]
 	driver.Watch = func(turn agents.Turn) {
 		if turn.Advice.Kind != "" {

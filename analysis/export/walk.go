@@ -8,8 +8,8 @@ import (
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/arrow/array"
 
-	"github.com/parlab/parlab/analysis/internal/table"
 	"github.com/parlab/parlab/internal/progress"
+	"github.com/parlab/parlab/internal/table"
 )
 
 // The tables, each the parent of the next.

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/parlab/parlab/analysis/internal/table"
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/table"
 )
 
 func optional[R any, T table.Value](name, about string, field func(*R) *Optional[T]) table.Column[R] {

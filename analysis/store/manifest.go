@@ -5,9 +5,9 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"github.com/parlab/parlab/analysis/internal/sealed"
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/sealed"
 )
 
 // format is the version of the folder's layout that this package writes.

@@ -1,11 +1,6 @@
 package store
 
-import (
-	"strconv"
-
-	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/seed"
-)
+import "github.com/parlab/parlab/env"
 
 // An Optional is a cell that may be null. The zero value is null.
 type Optional[T any] struct {
@@ -35,19 +30,6 @@ type Puzzle struct {
 	// Measures follows the manifest's Measures. NaN, or a short slice, is null.
 	Measures     []float64
 	MeasuresNote string
-}
-
-// PuzzleOf returns the row for p, lacking its ids, its place and its measures.
-func PuzzleOf(p env.Puzzle) Puzzle {
-	row := Puzzle{Level: p.Level, Game: p.Game.Name, Puzzle: p.Start.String(), Status: p.Status, Stars: p.Stars}
-	row.Par.Value, row.Par.Valid = p.Par()
-	if p.Status != env.Unsolvable {
-		row.LowerBound = Some(p.LowerBound)
-	}
-	if p.HasRoute() {
-		row.Route, row.Length = Some(p.Game.FormatRoute(p.Route)), Some(len(p.Route))
-	}
-	return row
 }
 
 // An Outcome is how an episode ended.
@@ -105,31 +87,4 @@ type Step struct {
 	DistanceStatus env.Status
 	Regret         Optional[int]
 	BestActions    Optional[string] // split by spaces
-}
-
-// PuzzleID returns the id of the set's index-th puzzle, from 0.
-//
-// An id is a letter, a 60-bit hash of the seed and the names, and then the
-// numbers in full. So ids stay distinct however many rows there are, and no
-// reader of CSV or JSON mistakes one for a number.
-func PuzzleID(runSeed uint64, set string, index int) string {
-	return formatID('p', seed.Seed(runSeed).Name(set), index)
-}
-
-// EpisodeID returns the id of the agent's repeat-th episode, from 0, on that puzzle.
-func EpisodeID(runSeed uint64, set string, index int, agent string, repeat int) string {
-	return formatID('e', seed.Seed(runSeed).Name(set).Name(agent), index, repeat)
-}
-
-func formatID(letter byte, hash seed.Seed, numbers ...int) string {
-	const digits = "0123456789abcdefghjkmnpqrstvwxyz"
-	id := append(make([]byte, 0, 64), letter)
-	for range 12 {
-		id = append(id, digits[hash%32])
-		hash /= 32
-	}
-	for _, n := range numbers {
-		id = strconv.AppendInt(append(id, '-'), int64(n), 10)
-	}
-	return string(id)
 }

@@ -15,8 +15,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/parlab/parlab/analysis/internal/table"
 	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/table"
 )
 
 // The tables' names.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/rowid"
 )
 
 func manifest() *store.Manifest {
@@ -29,10 +30,10 @@ func manifest() *store.Manifest {
 // rows returns the i-th row of each table. Odd rows have every cell that may be null so.
 func rows(i int) (store.Puzzle, store.Episode, store.Step) {
 	p := store.Puzzle{
-		PuzzleID: store.PuzzleID(1, "rooms", i), Set: "rooms", Index: i, ID: strconv.Itoa(i + 1), Game: "tidy",
+		PuzzleID: rowid.Puzzle(1, "rooms", i), Set: "rooms", Index: i, ID: strconv.Itoa(i + 1), Game: "tidy",
 		Puzzle: "ABB/BAAA/B/-", Status: env.Unsolvable, Measures: []float64{math.NaN(), math.NaN()},
 	}
-	e := store.Episode{EpisodeID: store.EpisodeID(1, "rooms", i, "新人", 0), PuzzleID: p.PuzzleID, Set: "rooms", Agent: "新人", Outcome: store.Quit}
+	e := store.Episode{EpisodeID: rowid.Episode(1, "rooms", i, "新人", 0), PuzzleID: p.PuzzleID, Set: "rooms", Agent: "新人", Outcome: store.Quit}
 	s := store.Step{EpisodeID: e.EpisodeID, Step: i, State: p.Puzzle, Action: "1>3", Reward: -1.5, Truncated: true}
 	if i%2 == 1 {
 		return p, e, s
@@ -161,17 +162,6 @@ func TestChosenColumns(t *testing.T) {
 	checkTable(t, run.Episodes(t.Context(), "moves"), 1, func(int) store.Episode { return store.Episode{Moves: 2} })
 	if err := failure(run.Episodes(t.Context(), "move")); err == nil || !strings.Contains(err.Error(), `"moves"?`) {
 		t.Errorf("a misspelt column gives %v", err)
-	}
-}
-
-func TestEveryPartOfAnIdentityChangesTheID(t *testing.T) {
-	ids := []string{
-		store.EpisodeID(1, "ab", 1, "c", 11), store.EpisodeID(2, "ab", 1, "c", 11), store.EpisodeID(1, "a", 1, "bc", 11),
-		store.EpisodeID(1, "ab", 11, "c", 1), store.EpisodeID(1, "c", 1, "ab", 11), store.EpisodeID(1, "ab", 1, "d", 11),
-		store.PuzzleID(1, "ab", 1), store.PuzzleID(2, "ab", 1), store.PuzzleID(1, "a", 1), store.PuzzleID(1, "ab", 2),
-	}
-	if distinct := slices.Compact(slices.Sorted(slices.Values(ids))); len(distinct) != len(ids) {
-		t.Errorf("ids repeat: %q", ids)
 	}
 }
 

@@ -1,6 +1,6 @@
 package store
 
-import "github.com/parlab/parlab/analysis/internal/table"
+import "github.com/parlab/parlab/internal/table"
 
 // A Writer takes a run's rows, each table's in order. It copies them.
 type Writer struct {

@@ -1,16 +1,13 @@
 package cli
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"io/fs"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/parlab/parlab/analysis"
-	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/internal/outdir"
 )
 
@@ -27,37 +24,21 @@ func reportCommand() *cobra.Command {
 			return nil, cobra.ShellCompDirectiveFilterDirs
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			draw, err := drawing(cmd.Context(), args[0]) // before a lock is left in a stranger's folder
-			if err != nil {
-				return err
-			}
 			folder, err := outdir.Lock(args[0])
 			if err != nil {
 				return err
 			}
 			defer folder.Close()
-			text, err := draw()
+			text, err := analysis.Report(cmd.Context(), args[0])
 			if err != nil {
 				return err
+			}
+			page := filepath.Join(args[0], "report.html")
+			if _, err := os.Stat(page); err == nil { // a training has none
+				text += "\nThe report is " + page + "\n"
 			}
 			_, err = fmt.Fprint(cmd.OutOrStdout(), text)
 			return err
 		},
 	}
-}
-
-// drawing returns what redraws the folder of a pack, a training or a run.
-func drawing(ctx context.Context, dir string) (draw func() (text string, err error), err error) {
-	where := "The report is " + filepath.Join(dir, "report.html") + "\n"
-	if pack, err := analysis.ReadPack(dir); !errors.Is(err, fs.ErrNotExist) {
-		return func() (string, error) { return where, pack.Write(ctx, dir) }, err
-	}
-	if learning, err := analysis.ReadLearning(ctx, dir); !errors.Is(err, fs.ErrNotExist) {
-		return func() (string, error) { return learning.Summary(), learning.Draw(ctx, dir) }, err
-	}
-	_, err = store.Open(dir)
-	return func() (string, error) {
-		table, err := analysis.Report(ctx, dir)
-		return table + "\n" + where, err
-	}, err
 }

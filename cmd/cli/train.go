@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -54,10 +53,10 @@ func (f *trainFlags) run(cmd *cobra.Command, args []string) error {
 	if cmd.Flags().Changed("seed") {
 		spec.Seed = f.seed
 	}
-	learning, err := spec.Run(cmd.Context(), f.out, f.options)
+	summary, err := spec.Run(cmd.Context(), f.out, f.options)
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\nmodel: %s\n", learning.Summary(), filepath.Join(f.out, train.ModelFile))
+	_, err = fmt.Fprint(cmd.OutOrStdout(), summary)
 	return err
 }

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -37,12 +35,11 @@ func tuneCommand() *cobra.Command {
 			if cmd.Flags().Changed("effort") {
 				spec.Effort = effort
 			}
-			pack, err := spec.Run(cmd.Context(), out, options)
+			summary, err := spec.Run(cmd.Context(), out, options)
 			if err != nil {
 				return err
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\n\nPack:   %s\nReport: %s\n",
-				strings.Join(pack.Findings(), "\n"), filepath.Join(out, "pack.csv"), filepath.Join(out, "report.html"))
+			_, err = fmt.Fprint(cmd.OutOrStdout(), summary)
 			return err
 		},
 	}

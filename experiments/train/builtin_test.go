@@ -18,7 +18,7 @@ func BenchmarkBuiltin(b *testing.B) {
 func trainBuiltin(b *testing.B, name string) (dir string) {
 	for b.Loop() {
 		dir = b.TempDir()
-		b.Log("\n" + must(must(train.Load(name)).Run(b.Context(), dir, train.Options{})).Summary())
+		b.Log("\n" + must(must(train.Load(name)).Run(b.Context(), dir, train.Options{})))
 	}
 	return dir
 }

@@ -6,9 +6,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/parlab/parlab/analysis"
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/learn"
+	"github.com/parlab/parlab/internal/learning"
 	"github.com/parlab/parlab/internal/progress"
 	"github.com/parlab/parlab/internal/seed"
 )
@@ -33,9 +33,9 @@ func (s *Spec) dealTest(ctx context.Context, workers int) (*exam, error) {
 }
 
 // score plays every puzzle with each beam, as the learner would, and adds the results to the curve.
-func (e *exam) score(ctx context.Context, model *learn.Model, curve *analysis.Learning) error {
+func (e *exam) score(ctx context.Context, model *learn.Model, curve *learning.Record) error {
 	beams := make([]learn.Beam, e.workers)
-	plays := make([]analysis.LearningPlay, len(e.puzzles))
+	plays := make([]learning.Play, len(e.puzzles))
 	for _, width := range e.beams {
 		if err := e.forEach(ctx, func(ctx context.Context, worker, i int) (err error) {
 			beam, p := &beams[worker], e.puzzles[i]
@@ -47,7 +47,7 @@ func (e *exam) score(ctx context.Context, model *learn.Model, curve *analysis.Le
 			route, _ := beam.Route(ctx, p.Start, p.Game.MaxSteps(p.Start))
 			end, moves, err := p.Game.Replay(p.Start, route)
 			par, _ := p.Par()
-			plays[i] = analysis.LearningPlay{Solved: end.Solved(), Moves: moves, Par: par}
+			plays[i] = learning.Play{Solved: end.Solved(), Moves: moves, Par: par}
 			return err
 		}); err != nil {
 			return err

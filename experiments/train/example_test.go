@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"strings"
 
 	_ "github.com/parlab/parlab/env/tiles"
 	"github.com/parlab/parlab/experiments/train"
@@ -25,12 +26,18 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	learning, err := spec.Run(context.Background(), dir, train.Options{})
-	_ = os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }()
+
+	summary, err := spec.Run(context.Background(), dir, train.Options{})
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
-	before, after := learning.Curve[0], learning.Curve[len(learning.Curve)-1]
-	fmt.Printf("%.1f slides over par before training, and %.1f after\n", before.Excess, after.Excess)
-	// Output: 15.0 slides over par before training, and 2.2 after
+	fmt.Print(strings.ReplaceAll(summary, dir+string(os.PathSeparator), ""))
+	// Output:
+	// updates  beam  solved  moves  excess  over par
+	//         0    10   50/50  36.20   14.96       70%
+	//    106496    10   50/50  23.40    2.16       10%
+	//
+	// model: learner.model
 }

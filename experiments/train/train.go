@@ -17,9 +17,9 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/parlab/parlab/analysis"
 	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/learn"
+	"github.com/parlab/parlab/internal/learning"
 	"github.com/parlab/parlab/internal/outdir"
 	"github.com/parlab/parlab/internal/progress"
 	"github.com/parlab/parlab/internal/version"
@@ -44,27 +44,35 @@ type Options struct {
 	Force bool
 }
 
-// Run trains a model into the folder dir, and returns its learning curve. If the
-// folder holds this spec's results already, it returns those. Training that was
-// interrupted starts again.
-func (s *Spec) Run(ctx context.Context, dir string, options Options) (*analysis.Learning, error) {
+// Run trains a model into the folder dir, and returns a summary for the
+// terminal. If the folder holds this spec's results already, it is only read.
+// Training that was interrupted starts again.
+func (s *Spec) Run(ctx context.Context, dir string, options Options) (summary string, err error) {
+	record, err := s.run(ctx, dir, options)
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%s\nmodel: %s\n", record.Summary(), filepath.Join(dir, ModelFile)), nil
+}
+
+func (s *Spec) run(ctx context.Context, dir string, options Options) (*learning.Record, error) {
 	if options.Workers < 0 || options.Workers > maxWorkers {
 		return nil, bad.Errorf("%d workers are asked for; give 1 to %d, or 0 for every core", options.Workers, maxWorkers)
 	}
-	files := append(analysis.LearningFiles(), ModelFile)
+	files := append(learning.Files(), ModelFile)
 	folder, err := outdir.Claim(dir, outdir.Job{Kind: "training", Identity: s.identity(), Files: files, Force: options.Force})
 	if err != nil {
 		return nil, err
 	}
 	defer folder.Close()
-	switch learning, err := finished(ctx, dir); {
+	switch record, err := finished(ctx, dir); {
 	case err == nil:
 		progress.Notef(ctx, "the training in %s is finished already", dir)
-		return learning, nil
+		return record, nil
 	case !errors.Is(err, errUnfinished) && !options.Force:
 		return nil, fmt.Errorf("%w\nadd --force to train again", err)
 	}
-	model, learning, err := s.train(ctx, cmp.Or(options.Workers, runtime.GOMAXPROCS(0)))
+	model, record, err := s.train(ctx, cmp.Or(options.Workers, runtime.GOMAXPROCS(0)))
 	if err != nil {
 		return nil, err
 	}
@@ -74,14 +82,14 @@ func (s *Spec) Run(ctx context.Context, dir string, options Options) (*analysis.
 	if err := wholefile.WriteBytes(filepath.Join(dir, ModelFile), model.Encode()); err != nil {
 		return nil, err
 	}
-	return learning, learning.Write(ctx, dir)
+	return record, record.Write(ctx, dir)
 }
 
 var errUnfinished = errors.New("the training is not finished")
 
 // finished returns the curve that is stored in dir, if that and the model are sound.
-func finished(ctx context.Context, dir string) (*analysis.Learning, error) {
-	learning, err := analysis.ReadLearning(ctx, dir)
+func finished(ctx context.Context, dir string) (*learning.Record, error) {
+	record, err := learning.Read(ctx, dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errUnfinished
 	} else if err != nil {
@@ -95,10 +103,10 @@ func finished(ctx context.Context, dir string) (*analysis.Learning, error) {
 	if _, err := learn.Decode(file); err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Name(), err)
 	}
-	return learning, nil
+	return record, nil
 }
 
-func (s *Spec) train(ctx context.Context, workers int) (*learn.Model, *analysis.Learning, error) {
+func (s *Spec) train(ctx context.Context, workers int) (*learn.Model, *learning.Record, error) {
 	began := time.Now()
 	test, err := s.dealTest(ctx, workers)
 	if err != nil {
@@ -113,7 +121,7 @@ func (s *Spec) train(ctx context.Context, workers int) (*learn.Model, *analysis.
 	if err != nil {
 		return nil, nil, err
 	}
-	learning := &analysis.Learning{Program: version.Number, Spec: s.text, Seed: s.Seed, Preset: s.preset.Name}
+	record := &learning.Record{Program: version.Number, Spec: s.text, Seed: s.Seed, Preset: s.preset.Name}
 	bar := progress.Start(ctx, "training on "+s.preset.Name, int64(recipe.Rounds()))
 	defer bar.Done()
 	for _, rounds := range stretches(recipe.Rounds(), s.keys.Tests) {
@@ -123,12 +131,12 @@ func (s *Spec) train(ctx context.Context, workers int) (*learn.Model, *analysis.
 			}
 			bar.Add(1)
 		}
-		if err := test.score(ctx, trainer.Model(), learning); err != nil {
+		if err := test.score(ctx, trainer.Model(), record); err != nil {
 			return nil, nil, err
 		}
 	}
-	learning.Seconds = time.Since(began).Seconds()
-	return trainer.Model(), learning, nil
+	record.Seconds = time.Since(began).Seconds()
+	return trainer.Model(), record, nil
 }
 
 // stretches returns the rounds to train before each test, starting with none.

@@ -10,12 +10,12 @@ import (
 	"testing"
 
 	"github.com/parlab/parlab/agents"
-	"github.com/parlab/parlab/analysis"
 	"github.com/parlab/parlab/env"
 	_ "github.com/parlab/parlab/env/tidy"
 	_ "github.com/parlab/parlab/env/tiles"
 	"github.com/parlab/parlab/experiments/train"
 	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/learning"
 	"github.com/parlab/parlab/internal/specfile"
 )
 
@@ -53,10 +53,11 @@ func TestInterruptedTrainingLeavesNoResultAndCanBeRunAgain(t *testing.T) {
 	if _, err := spec.Run(ctx, dir, train.Options{}); !errors.Is(err, context.Canceled) {
 		t.Fatalf("Run = %v", err)
 	}
-	if _, err := analysis.ReadLearning(t.Context(), dir); !errors.Is(err, os.ErrNotExist) {
-		t.Fatalf("ReadLearning = %v", err)
+	if _, err := learning.Read(t.Context(), dir); !errors.Is(err, os.ErrNotExist) {
+		t.Fatalf("Read = %v", err)
 	}
-	if curve := must(spec.Run(t.Context(), dir, train.Options{})).Curve; len(curve) != 3*2 {
+	must(spec.Run(t.Context(), dir, train.Options{}))
+	if curve := must(learning.Read(t.Context(), dir)).Curve; len(curve) != 3*2 {
 		t.Errorf("the curve has %d points, want three tests of two beams", len(curve))
 	}
 }

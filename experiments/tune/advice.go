@@ -7,13 +7,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/parlab/parlab/analysis"
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/tuning"
 )
 
 // advise says why levels were not reached and what to change, in sentences.
-func (t *tuner) advise(ctx context.Context, levels []analysis.PackLevel) ([]string, error) {
-	if !slices.ContainsFunc(levels, func(l analysis.PackLevel) bool { return !l.Reached }) {
+func (t *tuner) advise(ctx context.Context, levels []tuning.Level) ([]string, error) {
+	if !slices.ContainsFunc(levels, func(l tuning.Level) bool { return !l.Reached }) {
 		return nil, nil
 	}
 	values, err := t.extremes(ctx)

@@ -9,16 +9,16 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/parlab/parlab/analysis"
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/puzzlefile"
 	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/internal/tuning"
 )
 
 // calibrate makes the tuner's agent the one whose results, through a rising
 // map, best predict the observed ones, and makes that map its toReal.
-func (t *tuner) calibrate(ctx context.Context) (*analysis.PackFit, error) {
+func (t *tuner) calibrate(ctx context.Context) (*tuning.Fit, error) {
 	puzzles, err := t.proveObserved(ctx)
 	if err != nil {
 		return nil, err
@@ -83,7 +83,7 @@ func (t *tuner) replayObserved(ctx context.Context, agent specfile.Agent, puzzle
 
 // judge compares the whole method, the choice of an agent included, with par
 // alone on held-out levels. It also sets the tuner's mapErrors.
-func (t *tuner) judge(simulated [][]point, byPar []point) *analysis.PackFit {
+func (t *tuner) judge(simulated [][]point, byPar []point) *tuning.Fit {
 	model := heldOut(len(byPar), func(keep func([]point) []point) func(int) float64 {
 		kept := make([][]point, len(simulated))
 		for a := range kept {
@@ -92,7 +92,7 @@ func (t *tuner) judge(simulated [][]point, byPar []point) *analysis.PackFit {
 		return predictor(simulated[bestFit(kept, t.metric)], t.metric)(keep)
 	})
 	par := heldOut(len(byPar), predictor(byPar, t.metric))
-	fit := &analysis.PackFit{Error: meanError(model, byPar), ParError: meanError(par, byPar), HeldOut: model, ParHeldOut: par}
+	fit := &tuning.Fit{Error: meanError(model, byPar), ParError: meanError(par, byPar), HeldOut: model, ParHeldOut: par}
 	var gains, weights []float64
 	for i, p := range byPar {
 		gains = append(gains, math.Abs(par[i]-p.y)-math.Abs(model[i]-p.y))

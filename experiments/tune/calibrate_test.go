@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"github.com/parlab/parlab/agents"
-	"github.com/parlab/parlab/analysis"
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/tuning"
 )
 
 func TestRisingMapPoolsWhatFalls(t *testing.T) {
@@ -142,7 +142,7 @@ func TestTargetsAreInObservedUnits(t *testing.T) {
 
 func TestAModelThatPredictsNothingIsSaidTo(t *testing.T) {
 	pack := tuned(t, observedSafes, "r.csv", safeLogs(func(_ float64, rng *rand.Rand) float64 { return rng.Float64() }))
-	if findings := strings.Join(pack.Findings(), " "); !strings.Contains(findings, "no better than par alone") {
+	if findings := pack.Summary(); !strings.Contains(findings, "no better than par alone") {
 		t.Errorf("findings on pure noise: %s", findings)
 	}
 }
@@ -192,7 +192,7 @@ func TestFitToDifferentlyBuiltPlayers(t *testing.T) {
 }
 
 // fitTo tunes a pack to a player's logs, and checks its intervals against that player.
-func fitTo(t *testing.T, name string, preset *env.Preset, wins func(env.Puzzle) bool) *analysis.PackFit {
+func fitTo(t *testing.T, name string, preset *env.Preset, wins func(env.Puzzle) bool) *tuning.Fit {
 	const attempts = 50
 	won := func(p env.Puzzle) (n float64) {
 		for range attempts {

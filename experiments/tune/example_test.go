@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"strings"
 
 	_ "github.com/parlab/parlab/env/tidy"
 	"github.com/parlab/parlab/experiments/tune"
@@ -25,16 +26,12 @@ func Example() {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 
-	pack, err := spec.Run(context.Background(), dir, tune.Options{})
+	summary, err := spec.Run(context.Background(), dir, tune.Options{})
 	if err != nil {
 		fmt.Println(err)
 		return
 	}
-	for _, level := range pack.Levels {
-		fmt.Println(level.Level, *level.Par, level.Reached)
-	}
-	// Output:
-	// 1 12 true
-	// 2 14 true
-	// 3 16 true
+	first, _, _ := strings.Cut(summary, "\n")
+	fmt.Println(first)
+	// Output: Targets of par reached: 3 of 3.
 }

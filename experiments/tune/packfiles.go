@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/parlab/parlab/analysis"
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/packfile"
 	"github.com/parlab/parlab/internal/textfile"
+	"github.com/parlab/parlab/internal/tuning"
 	"github.com/parlab/parlab/internal/wholefile"
 )
 
@@ -21,7 +21,7 @@ type sheet struct {
 	rows    [][]any
 }
 
-func newSheet(levels []analysis.PackLevel) sheet {
+func newSheet(levels []tuning.Level) sheet {
 	s := sheet{columns: []string{"id", "level", "puzzle", "par", "route", "target", "estimate", "low", "high", "reached"}}
 	for _, l := range levels {
 		var par, value, low, high any

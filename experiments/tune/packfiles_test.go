@@ -8,17 +8,17 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/parlab/parlab/analysis"
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/puzzlefile"
+	"github.com/parlab/parlab/internal/tuning"
 )
 
 // sampleLevels are those of the stored samples.
-func sampleLevels() []analysis.PackLevel {
-	return []analysis.PackLevel{
+func sampleLevels() []tuning.Level {
+	return []tuning.Level{
 		{
 			ID: "=1+1", Level: 1, Date: "2027-01-04", Puzzle: "jar mug mug/mug jar jar jar/mug/-", Par: new(3), Route: "1>3 2>1 2>3",
-			Target: 0.9, Estimate: &analysis.PackEstimate{Value: 0.91, Low: 0.89, High: 0.92}, Reached: true,
+			Target: 0.9, Estimate: &tuning.Estimate{Value: 0.91, Low: 0.89, High: 0.92}, Reached: true,
 			Extra: [][2]string{{"Author", "@Zoë, \"the first\""}, {"Par", "4"}},
 		},
 		{
@@ -77,7 +77,7 @@ func TestAPackIsReadAsItIsWhateverTheDesignersNotation(t *testing.T) {
 	if err := newSheet(first.Levels).writeCSV(path); err != nil {
 		t.Fatal(err)
 	}
-	for _, pack := range []*analysis.Pack{first, tuned(t, keys, "f.csv", string(read(t, path)))} {
+	for _, pack := range []*tuning.Pack{first, tuned(t, keys, "f.csv", string(read(t, path)))} {
 		if l := pack.Levels[0]; l.Puzzle != "ABB/BAA/-" || l.Capacity != 3 {
 			t.Errorf("the level is %s with a capacity of %d", l.Puzzle, l.Capacity)
 		}

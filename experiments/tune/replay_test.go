@@ -8,10 +8,10 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/parlab/parlab/analysis"
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/experiments"
 	"github.com/parlab/parlab/experiments/tune"
+	"github.com/parlab/parlab/internal/tuning"
 )
 
 // BenchmarkBuiltins times each built-in spec. Then, off the clock, it replays
@@ -27,13 +27,16 @@ func BenchmarkBuiltins(b *testing.B) {
 			if err != nil {
 				b.Fatal(err)
 			}
-			var pack *analysis.Pack
 			var dir string
 			for b.Loop() {
 				dir = b.TempDir()
-				if pack, err = spec.Run(b.Context(), dir, tune.Options{}); err != nil {
+				if _, err = spec.Run(b.Context(), dir, tune.Options{}); err != nil {
 					b.Fatal(err)
 				}
+			}
+			pack, err := tuning.Read(dir)
+			if err != nil {
+				b.Fatal(err)
 			}
 			tuned := compare(pack, pack.Levels, replay(b, pack, filepath.Join(dir, "pack.json")))
 			byPar := compare(pack, pack.ParAlone, replay(b, pack, filepath.Join(dir, "par-alone.csv")))
@@ -50,7 +53,7 @@ func BenchmarkBuiltins(b *testing.B) {
 }
 
 // replay returns the metric's value in each of 2,000 episodes on each level of a file.
-func replay(b *testing.B, pack *analysis.Pack, file string) (levels [][]float64) {
+func replay(b *testing.B, pack *tuning.Pack, file string) (levels [][]float64) {
 	study, err := experiments.Parse(fmt.Sprintf(
 		"seed = 99\n[[puzzles]]\nfile = %q\n[[agents]]\nkind = 'player'\nskill = 'casual'\nrepeats = 2000", file))
 	if err != nil {
@@ -89,7 +92,7 @@ type comparison struct {
 	agreeing     int
 }
 
-func compare(pack *analysis.Pack, levels []analysis.PackLevel, replayed [][]float64) (c comparison) {
+func compare(pack *tuning.Pack, levels []tuning.Level, replayed [][]float64) (c comparison) {
 	for i, l := range levels {
 		unit := 1.0
 		if pack.Relative {

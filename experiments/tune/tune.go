@@ -22,12 +22,12 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/parlab/parlab/analysis"
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/outdir"
 	"github.com/parlab/parlab/internal/seed"
 	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/internal/tuning"
 	"github.com/parlab/parlab/internal/version"
 )
 
@@ -48,9 +48,18 @@ const (
 	parAloneCSV = "par-alone.csv"
 )
 
-// Run tunes a pack, and writes it to dir with its plots and report. If dir holds
-// that pack already, it is only read. A target out of reach is no error.
-func (s *Spec) Run(ctx context.Context, dir string, options Options) (*analysis.Pack, error) {
+// Run tunes a pack, writes it to dir with its plots and report, and returns a
+// summary for the terminal. If dir holds that pack already, it is only read.
+// A target out of reach is no error.
+func (s *Spec) Run(ctx context.Context, dir string, options Options) (summary string, err error) {
+	pack, err := s.run(ctx, dir, options)
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%s\nPack:   %s\nReport: %s\n", pack.Summary(), filepath.Join(dir, packCSV), filepath.Join(dir, "report.html")), nil
+}
+
+func (s *Spec) run(ctx context.Context, dir string, options Options) (*tuning.Pack, error) {
 	switch {
 	case !(minEffort <= s.Effort && s.Effort <= maxEffort):
 		return nil, bad.Errorf("the effort is %v; give a number from %v to %v", s.Effort, minEffort, maxEffort)
@@ -64,7 +73,7 @@ func (s *Spec) Run(ctx context.Context, dir string, options Options) (*analysis.
 	}
 	defer folder.Close()
 	missing := func(name string) bool { _, err := os.Stat(filepath.Join(dir, name)); return err != nil }
-	if pack, err := analysis.ReadPack(dir); err == nil && folder.Resumed && !slices.ContainsFunc(files, missing) {
+	if pack, err := tuning.Read(dir); err == nil && folder.Resumed && !slices.ContainsFunc(files, missing) {
 		return pack, nil
 	}
 	pack, err := newTuner(s, cmp.Or(options.Workers, runtime.GOMAXPROCS(0))).tune(ctx)
@@ -86,10 +95,10 @@ func (s *Spec) claim(dir string, files []string, force bool) (*outdir.Folder, er
 	if err != nil {
 		return nil, err
 	}
-	return outdir.Claim(dir, outdir.Job{Kind: "pack", Identity: identity, Files: slices.Concat(files, analysis.PackFiles()), Force: force})
+	return outdir.Claim(dir, outdir.Job{Kind: "pack", Identity: identity, Files: slices.Concat(files, tuning.Files()), Force: force})
 }
 
-func write(ctx context.Context, dir string, pack *analysis.Pack) error {
+func write(ctx context.Context, dir string, pack *tuning.Pack) error {
 	levels := newSheet(pack.Levels)
 	if err := levels.writeCSV(filepath.Join(dir, packCSV)); err != nil {
 		return err
@@ -157,8 +166,8 @@ func newTuner(spec *Spec, workers int) *tuner {
 	}
 }
 
-func (t *tuner) tune(ctx context.Context) (_ *analysis.Pack, err error) {
-	pack := &analysis.Pack{
+func (t *tuner) tune(ctx context.Context) (_ *tuning.Pack, err error) {
+	pack := &tuning.Pack{
 		Spec: t.spec.file.Text, Seed: t.spec.Seed, Effort: t.spec.Effort,
 		Game: t.game.Name, Metric: t.metric.name, Meaning: t.metric.about,
 	}
@@ -182,7 +191,7 @@ func (t *tuner) tune(ctx context.Context) (_ *analysis.Pack, err error) {
 }
 
 // assess fills in the pack's levels, and all that stands beside them.
-func (t *tuner) assess(ctx context.Context, pack *analysis.Pack) (err error) {
+func (t *tuner) assess(ctx context.Context, pack *tuning.Pack) (err error) {
 	var tallies []tally
 	if pack.Levels, tallies, err = t.verify(ctx, "measuring the pack afresh", t.rows); err != nil {
 		return err

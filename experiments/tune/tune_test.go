@@ -11,18 +11,18 @@ import (
 	"testing"
 
 	"github.com/parlab/parlab/agents"
-	"github.com/parlab/parlab/analysis"
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/tuning"
 )
 
-func trueMiss(t *testing.T, levels []analysis.PackLevel) (miss float64) {
+func trueMiss(t *testing.T, levels []tuning.Level) (miss float64) {
 	for _, l := range levels {
 		miss += math.Abs(trueRate(t, l.Puzzle)-l.Target) / float64(len(levels))
 	}
 	return miss
 }
 
-func ids(levels []analysis.PackLevel) (ids []string) {
+func ids(levels []tuning.Level) (ids []string) {
 	for _, l := range levels {
 		ids = append(ids, l.ID)
 	}
@@ -213,7 +213,7 @@ func TestWorkersChangeNothingAndTheSeedDoes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	with := func(workers int) *analysis.Pack {
+	with := func(workers int) *tuning.Pack {
 		pack, err := newTuner(spec, workers).tune(t.Context())
 		if err != nil {
 			t.Fatal(err)
@@ -221,7 +221,7 @@ func TestWorkersChangeNothingAndTheSeedDoes(t *testing.T) {
 		return pack
 	}
 	alone := with(1)
-	if !reflect.DeepEqual(alone, with(5)) || !slices.ContainsFunc(alone.Levels, func(l analysis.PackLevel) bool { return l.Origin == originChanged }) {
+	if !reflect.DeepEqual(alone, with(5)) || !slices.ContainsFunc(alone.Levels, func(l tuning.Level) bool { return l.Origin == originChanged }) {
 		t.Error("five workers make another pack, or no search was put to the test")
 	}
 	if spec.Seed++; slices.Equal(ids(alone.Levels), ids(with(1).Levels)) {

@@ -90,17 +90,20 @@ func Claim(dir string, job Job) (_ *Folder, err error) {
 }
 
 // Lock holds an existing folder, whoever's it is, for a command that adds to
-// the results in it.
+// the results in it. It leaves no lock in a folder that no job has claimed.
 func Lock(dir string) (*Folder, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return nil, bad.Errorf("there is no folder %s; name one that parlab wrote", dir)
+	}
+	f := &Folder{dir: dir, Resumed: true}
+	if _, err := os.Stat(hiddenPath(dir, "")); err != nil {
+		return f, nil //nolint:nilerr // no job has been here, and the folder may be a stranger's
 	}
 	leave, err := enter(dir)
 	if err != nil {
 		return nil, err
 	}
 	defer leave()
-	f := &Folder{dir: dir, Resumed: true}
 	return f, f.hold("")
 }
 

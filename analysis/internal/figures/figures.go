@@ -9,8 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/parlab/parlab/analysis/internal/chart"
 	"github.com/parlab/parlab/analysis/internal/summary"
+	"github.com/parlab/parlab/internal/chart"
+	"github.com/parlab/parlab/internal/words"
 )
 
 // A figure shows at most this many sets and entrants; the summary has them all.
@@ -179,7 +180,7 @@ func span(counts []int, noun, tail string) string {
 	}
 	least, most := slices.Min(counts), slices.Max(counts)
 	if least == most {
-		return "; " + summary.Count(most, noun) + tail
+		return "; " + words.Count(most, noun) + tail
 	}
-	return "; " + summary.Number(float64(least), 0) + " to " + summary.Count(most, noun) + tail
+	return "; " + words.Number(float64(least), 0) + " to " + words.Count(most, noun) + tail
 }

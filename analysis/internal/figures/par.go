@@ -3,9 +3,10 @@ package figures
 import (
 	"fmt"
 
-	"github.com/parlab/parlab/analysis/internal/chart"
 	"github.com/parlab/parlab/analysis/internal/summary"
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/chart"
+	"github.com/parlab/parlab/internal/words"
 )
 
 func parDistribution(s *summary.Summary) *chart.Figure {
@@ -32,7 +33,7 @@ func parPanel(c *summary.Cohort) chart.Panel {
 	if !c.Proved() {
 		p.X.Label = "Bounds on par (moves)"
 	} else if mean := c.Get(summary.Key{Metric: summary.Par, Statistic: summary.Mean}); mean.Known() {
-		p.Subtitle = "; mean " + summary.Number(mean.Value, 1)
+		p.Subtitle = "; mean " + words.Number(mean.Value, 1)
 	}
 	if band := c.Set.Advertised; band != (env.Band{}) {
 		p.Subtitle += fmt.Sprint("; advertised ", summary.BandWords(band))

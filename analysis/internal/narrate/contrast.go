@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/parlab/parlab/analysis/internal/summary"
+	"github.com/parlab/parlab/internal/words"
 )
 
 // bestAgent contrasts the two leaders. It leaves out exact, which is handed the
@@ -95,7 +96,7 @@ func contrast(c *summary.Cohort, e, rival *summary.Entrant, solves, length *summ
 	default:
 		text = "shows no clear difference in solves"
 	}
-	both := " on the " + summary.Count(moves.Puzzles, "puzzle") + " that both solved"
+	both := " on the " + words.Count(moves.Puzzles, "puzzle") + " that both solved"
 	switch {
 	case !moves.Known():
 		return text

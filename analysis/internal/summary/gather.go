@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/parlab/parlab/analysis/internal/table"
 	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/progress"
+	"github.com/parlab/parlab/internal/table"
 )
 
 // gather joins the episodes to their puzzles, and concludes each set as it ends.

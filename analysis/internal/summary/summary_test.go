@@ -10,11 +10,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/parlab/parlab/analysis/internal/table"
 	"github.com/parlab/parlab/analysis/internal/testrun"
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/rowid"
 	"github.com/parlab/parlab/internal/stats"
+	"github.com/parlab/parlab/internal/table"
 	"github.com/parlab/parlab/internal/testenv"
 )
 
@@ -152,7 +153,7 @@ func TestGamesAndBoundsAreKeptApart(t *testing.T) {
 
 func TestEpisodesOutOfOrderAreRefused(t *testing.T) {
 	m := store.Manifest{Sets: []store.Set{{Name: "s", Count: 3}}, Agents: []store.Agent{{Name: "a"}}}
-	run := testrun.Write(t, m, func(*store.Puzzle) {}, func(e *store.Episode, p *store.Puzzle) { e.PuzzleID = store.PuzzleID(0, "s", 2-p.Index) })
+	run := testrun.Write(t, m, func(*store.Puzzle) {}, func(e *store.Episode, p *store.Puzzle) { e.PuzzleID = rowid.Puzzle(0, "s", 2-p.Index) })
 	if _, err := New(t.Context(), run); err == nil || !strings.Contains(err.Error(), "episodes.arrow is damaged") {
 		t.Errorf("got %v", err)
 	}
@@ -180,18 +181,6 @@ func TestMemoryDoesNotGrowWithThePuzzles(t *testing.T) {
 	runtime.KeepAlive(tally)
 	if grown := int64(heap[1].HeapAlloc) - int64(heap[0].HeapAlloc); grown > 750_000 { // under 8 bytes a puzzle; the sample is still filling
 		t.Errorf("100,000 more puzzles took %d more bytes", grown)
-	}
-}
-
-func TestWords(t *testing.T) {
-	for _, tc := range [][2]string{
-		{Percent(0.9999), ">99.9%"}, {Percent(1), "100%"}, {Percent(0.0001), "<0.1%"}, {Percent(0.996), "99.6%"}, {Percent(0.5), "50%"},
-		{Number(-0.001, 1), "0.0"}, {Number(-1234.56, 1), "−1,234.6"}, {Count(1, "set"), "1 set"}, {Shown("a\x1b[2J"), "a\uFFFD[2J"},
-		{Shorten("abcdefgh", 5), "ab…gh"},
-	} {
-		if tc[0] != tc[1] {
-			t.Errorf("got %q, want %q", tc[0], tc[1])
-		}
 	}
 }
 

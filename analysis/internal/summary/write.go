@@ -3,7 +3,7 @@ package summary
 import (
 	"path/filepath"
 
-	"github.com/parlab/parlab/analysis/internal/table"
+	"github.com/parlab/parlab/internal/table"
 )
 
 // Write stores every result as summary.arrow and summary.csv.

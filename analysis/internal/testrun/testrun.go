@@ -11,6 +11,7 @@ import (
 
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/rowid"
 )
 
 // Write stores a run of the manifest's sets and agents. The functions get rows
@@ -21,7 +22,7 @@ func Write(t testing.TB, m store.Manifest, deal func(*store.Puzzle), play func(*
 	err := m.WriteTables(dir, 0, func(w *store.Writer) (err error) {
 		for _, set := range m.Sets {
 			for i := range set.Count {
-				p := &store.Puzzle{PuzzleID: store.PuzzleID(0, set.Name, i), Set: set.Name, Index: i, ID: strconv.Itoa(i + 1), Game: "tidy"}
+				p := &store.Puzzle{PuzzleID: rowid.Puzzle(0, set.Name, i), Set: set.Name, Index: i, ID: strconv.Itoa(i + 1), Game: "tidy"}
 				deal(p)
 				err = errors.Join(err, w.Puzzle(p), writeEpisodes(w, m.Agents, p, play))
 			}
@@ -41,7 +42,7 @@ func writeEpisodes(w *store.Writer, agents []store.Agent, p *store.Puzzle, play 
 		}
 		for repeat := range max(agent.Repeats, 1) {
 			e := &store.Episode{
-				EpisodeID: store.EpisodeID(0, p.Set, p.Index, agent.Name, repeat), PuzzleID: p.PuzzleID,
+				EpisodeID: rowid.Episode(0, p.Set, p.Index, agent.Name, repeat), PuzzleID: p.PuzzleID,
 				Set: p.Set, Agent: agent.Name, Repeat: repeat, Outcome: store.Quit,
 			}
 			play(e, p)

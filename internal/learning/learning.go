@@ -1,4 +1,6 @@
-package analysis
+// Package learning is the record of one training: it stores the learning curve,
+// and draws it from the record alone.
+package learning
 
 import (
 	"context"
@@ -7,15 +9,15 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/parlab/parlab/analysis/internal/sealed"
-	"github.com/parlab/parlab/analysis/internal/summary"
-	"github.com/parlab/parlab/analysis/internal/table"
+	"github.com/parlab/parlab/internal/sealed"
 	"github.com/parlab/parlab/internal/stats"
+	"github.com/parlab/parlab/internal/table"
+	"github.com/parlab/parlab/internal/words"
 )
 
-// A Learning is the record of one training: how well the model played puzzles
+// A Record tells how well the model played puzzles
 // that it was not trained on, as the updates went by.
-type Learning struct {
+type Record struct {
 	// Program is the version of parlab, and Spec the full spec, as TOML.
 	Program string `json:"program_version"`
 	Spec    string `json:"spec"`
@@ -23,13 +25,13 @@ type Learning struct {
 	// Preset dealt the test puzzles.
 	Preset string `json:"preset"`
 	// Seconds is how long training and testing took.
-	Seconds float64         `json:"seconds"`
-	Curve   []LearningPoint `json:"-"`
+	Seconds float64 `json:"seconds"`
+	Curve   []Point `json:"-"`
 }
 
-// A LearningPoint is one test of the model with one width of beam. Low and High
+// A Point is one test of the model with one width of beam. Low and High
 // are the ends of 95% intervals. What is not defined is NaN.
-type LearningPoint struct {
+type Point struct {
 	Updates, Beam, Puzzles, Solved         int
 	SolveRate, SolveRateLow, SolveRateHigh float64
 	// Excess is the mean of moves less par, and OverPar the same as a share of
@@ -39,25 +41,25 @@ type LearningPoint struct {
 	Moves float64
 }
 
-// A LearningPlay is how one test puzzle went. Par is zero unless it is proved.
-type LearningPlay struct {
+// A Play is how one test puzzle went. Par is zero unless it is proved.
+type Play struct {
 	Solved     bool
 	Moves, Par int
 }
 
 const (
-	learningFormat   = 1
-	learningManifest = "training.json"
-	learningName     = "learning-curve"
+	format     = 1
+	recordFile = "training.json"
+	curveName  = "learning-curve"
 )
 
-// LearningFiles returns the files that [Learning.Write] makes, with forward slashes.
-func LearningFiles() []string {
-	return []string{learningManifest, learningName + ".arrow", learningName + ".csv", "plots/" + learningName + ".png", "plots/" + learningName + ".svg"}
+// Files returns the files that [Record.Write] makes, with forward slashes.
+func Files() []string {
+	return []string{recordFile, curveName + ".arrow", curveName + ".csv", "plots/" + curveName + ".png", "plots/" + curveName + ".svg"}
 }
 
 // Add appends one test to the curve.
-func (l *Learning) Add(updates, beam int, plays []LearningPlay) {
+func (r *Record) Add(updates, beam int, plays []Play) {
 	var solved, moves, proved, par, excess, squares float64
 	for _, play := range plays {
 		if !play.Solved {
@@ -69,7 +71,7 @@ func (l *Learning) Add(updates, beam int, plays []LearningPlay) {
 		}
 	}
 	rate, mean := stats.Wilson(solved, float64(len(plays))), stats.Student(excess, squares, proved)
-	l.Curve = append(l.Curve, LearningPoint{
+	r.Curve = append(r.Curve, Point{
 		Updates: updates, Beam: beam, Puzzles: len(plays), Solved: int(solved),
 		SolveRate: rate.Value, SolveRateLow: rate.Low, SolveRateHigh: rate.High,
 		Excess: mean.Value, ExcessLow: max(mean.Low, 0), ExcessHigh: mean.High, OverPar: excess / par,
@@ -77,8 +79,8 @@ func (l *Learning) Add(updates, beam int, plays []LearningPlay) {
 	})
 }
 
-func learningColumns() []table.Column[LearningPoint] {
-	type row = LearningPoint
+func columns() []table.Column[Point] {
+	type row = Point
 	return []table.Column[row]{
 		table.Field("updates", "The updates made before this test.", func(p *row) *int { return &p.Updates }),
 		table.Field("beam", "The width of the beam; 1 is greedy play.", func(p *row) *int { return &p.Beam }),
@@ -95,53 +97,53 @@ func learningColumns() []table.Column[LearningPoint] {
 	}
 }
 
-// A learningRecord is the stored form of a Learning, which vouches for its table.
-type learningRecord struct {
-	*Learning
+// A stored is the stored form of a Record, which vouches for its table.
+type stored struct {
+	*Record
 	Table table.Digest `json:"learning_curve"`
 }
 
 // Write stores the curve in dir, as tables and as a plot. The file that
-// [ReadLearning] looks for comes last.
-func (l *Learning) Write(ctx context.Context, dir string) error {
-	digest, err := table.WriteAll(filepath.Join(dir, learningName+".arrow"), learningColumns(), l.Curve)
+// [Read] looks for comes last.
+func (r *Record) Write(ctx context.Context, dir string) error {
+	digest, err := table.WriteAll(filepath.Join(dir, curveName+".arrow"), columns(), r.Curve)
 	if err != nil {
 		return err
 	}
-	if err := table.WriteCSV(filepath.Join(dir, learningName+".csv"), learningColumns(), l.Curve); err != nil {
+	if err := table.WriteCSV(filepath.Join(dir, curveName+".csv"), columns(), r.Curve); err != nil {
 		return err
 	}
-	if err := l.Draw(ctx, dir); err != nil {
+	if err := r.Draw(ctx, dir); err != nil {
 		return err
 	}
-	return sealed.Write(filepath.Join(dir, learningManifest), learningFormat, learningRecord{l, digest})
+	return sealed.Write(filepath.Join(dir, recordFile), format, stored{r, digest})
 }
 
-// ReadLearning reads the folder of a finished training. For any other folder,
+// Read reads the folder of a finished training. For any other folder,
 // its error matches fs.ErrNotExist.
-func ReadLearning(ctx context.Context, dir string) (*Learning, error) {
-	record := learningRecord{Learning: new(Learning)}
-	if err := sealed.Read(filepath.Join(dir, learningManifest), learningFormat, &record); err != nil {
+func Read(ctx context.Context, dir string) (*Record, error) {
+	record := stored{Record: new(Record)}
+	if err := sealed.Read(filepath.Join(dir, recordFile), format, &record); err != nil {
 		return nil, err
 	}
-	for point, err := range table.Read(ctx, filepath.Join(dir, learningName+".arrow"), record.Table, learningColumns()) {
+	for point, err := range table.Read(ctx, filepath.Join(dir, curveName+".arrow"), record.Table, columns()) {
 		if err != nil {
 			return nil, err
 		}
 		record.Curve = append(record.Curve, *point)
 	}
-	return record.Learning, nil
+	return record.Record, nil
 }
 
 // Summary returns the first and the last tests as a table for the terminal.
-func (l *Learning) Summary() string {
+func (r *Record) Summary() string {
 	var text strings.Builder
 	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', tabwriter.AlignRight)
 	fmt.Fprintln(w, "updates\tbeam\tsolved\tmoves\texcess\tover par\t")
-	for _, p := range l.Curve {
-		if p.Updates == l.Curve[0].Updates || p.Updates == l.Curve[len(l.Curve)-1].Updates {
+	for _, p := range r.Curve {
+		if p.Updates == r.Curve[0].Updates || p.Updates == r.Curve[len(r.Curve)-1].Updates {
 			fmt.Fprintf(w, "%d\t%d\t%d/%d\t%s\t%s\t%s\t\n", p.Updates, p.Beam, p.Solved, p.Puzzles,
-				summary.Number(p.Moves, 2), summary.Number(p.Excess, 2), summary.Percent(p.OverPar))
+				words.Number(p.Moves, 2), words.Number(p.Excess, 2), words.Percent(p.OverPar))
 		}
 	}
 	_ = w.Flush() // a builder takes everything

@@ -1,12 +1,14 @@
-package analysis
+// Package tuning is the record of one tuned pack: it stores it, and draws its
+// plots and report from the record alone.
+package tuning
 
 import (
 	"context"
 	"path/filepath"
 
-	"github.com/parlab/parlab/analysis/internal/chart"
-	"github.com/parlab/parlab/analysis/internal/sealed"
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/chart"
+	"github.com/parlab/parlab/internal/sealed"
 )
 
 // A Pack is a tuned pack of levels, with all that its report shows. Values are
@@ -37,18 +39,18 @@ type Pack struct {
 
 	// Levels are in order; those of a pool share a number. ParAlone holds what
 	// sorting the same candidates by par would have put in their places.
-	Levels   []PackLevel `json:"levels"`
-	ParAlone []PackLevel `json:"par_alone"`
+	Levels   []Level `json:"levels"`
+	ParAlone []Level `json:"par_alone"`
 	// Curves are the agent's results on Levels, at each skill that it has.
-	Curves []PackCurve `json:"curves"`
+	Curves []Curve `json:"curves"`
 	// LeftOut holds the id of each of the designer's levels that is not used, and why.
 	LeftOut [][2]string `json:"left_out"`
 	// Fit is nil unless the agent was fitted to observed results.
-	Fit *PackFit `json:"fit"`
+	Fit *Fit `json:"fit"`
 }
 
-// A PackLevel is one puzzle of a pack.
-type PackLevel struct {
+// A Level is one puzzle of a pack.
+type Level struct {
 	ID     string `json:"id"`
 	Level  int    `json:"level"`
 	Date   string `json:"date,omitempty"`
@@ -66,30 +68,30 @@ type PackLevel struct {
 
 	Target float64 `json:"target"`
 	// Estimate is nil if too few episodes gave the metric a value.
-	Estimate *PackEstimate `json:"estimate"`
-	Reached  bool          `json:"reached"`
+	Estimate *Estimate `json:"estimate"`
+	Reached  bool      `json:"reached"`
 }
 
-// A PackEstimate is a value with its 95% interval.
-type PackEstimate struct {
+// A Estimate is a value with its 95% interval.
+type Estimate struct {
 	Value float64 `json:"value"`
 	Low   float64 `json:"low"`
 	High  float64 `json:"high"`
 }
 
-// A PackCurve is one agent's results on each of a pack's Levels.
-type PackCurve struct {
+// A Curve is one agent's results on each of a pack's Levels.
+type Curve struct {
 	Name string `json:"name"`
 	// Tuned tells that the pack was made for this agent.
 	Tuned bool `json:"tuned"`
 	// Episodes were played on each level, of which Solved were solved.
-	Episodes  int             `json:"episodes"`
-	Solved    []int           `json:"solved"`
-	Estimates []*PackEstimate `json:"estimates"`
+	Episodes  int         `json:"episodes"`
+	Solved    []int       `json:"solved"`
+	Estimates []*Estimate `json:"estimates"`
 }
 
-// A PackFit tells how well a simulated agent predicts observed results.
-type PackFit struct {
+// A Fit tells how well a simulated agent predicts observed results.
+type Fit struct {
 	// Tried names the agents that the pack's own was chosen from.
 	Tried []string `json:"tried"`
 	// Error is the mean absolute error on held-out levels, and ParError that of
@@ -107,32 +109,39 @@ type PackFit struct {
 }
 
 const (
-	packFile   = "tuning.json"
-	packFormat = 1
+	recordFile = "tuning.json"
+	format     = 1
 )
 
-// PackFiles returns the files that [Pack.Write] may make, with forward slashes.
-func PackFiles() []string {
-	files := []string{packFile, "report.html"}
+// Files returns the files that [Pack.Write] may make, with forward slashes.
+func Files() []string {
+	files := []string{recordFile, "report.html"}
 	for _, figure := range []string{"curve", "skills", "remaining", "fit"} {
 		files = append(files, "plots/"+figure+".png", "plots/"+figure+".svg")
 	}
 	return files
 }
 
-// ReadPack returns the pack that [Pack.Write] stored in dir. If there is none,
+// Read returns the pack that [Pack.Write] stored in dir. If there is none,
 // the error matches fs.ErrNotExist.
-func ReadPack(dir string) (*Pack, error) {
+func Read(dir string) (*Pack, error) {
 	p := new(Pack)
-	if err := sealed.Read(filepath.Join(dir, packFile), packFormat, p); err != nil {
+	if err := sealed.Read(filepath.Join(dir, recordFile), format, p); err != nil {
 		return nil, err
 	}
 	return p, nil
 }
 
-// Write draws plots/ and report.html in dir, and last of all stores the pack
-// there as tuning.json.
+// Write draws the pack in dir, and last of all stores it there as tuning.json.
 func (p *Pack) Write(ctx context.Context, dir string) error {
+	if err := p.Draw(ctx, dir); err != nil {
+		return err
+	}
+	return sealed.Write(filepath.Join(dir, recordFile), format, p)
+}
+
+// Draw writes plots/ and report.html in dir.
+func (p *Pack) Draw(ctx context.Context, dir string) error {
 	report := p.page()
 	var figures []*chart.Figure
 	for _, section := range report.Sections {
@@ -141,8 +150,5 @@ func (p *Pack) Write(ctx context.Context, dir string) error {
 	if err := chart.Save(ctx, filepath.Join(dir, "plots"), figures...); err != nil {
 		return err
 	}
-	if err := report.Write(filepath.Join(dir, "report.html")); err != nil {
-		return err
-	}
-	return sealed.Write(filepath.Join(dir, packFile), packFormat, p)
+	return report.Write(filepath.Join(dir, "report.html"))
 }

@@ -1,4 +1,4 @@
-package analysis
+package tuning
 
 import (
 	"fmt"
@@ -6,12 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/parlab/parlab/analysis/internal/chart"
-	"github.com/parlab/parlab/analysis/internal/summary"
+	"github.com/parlab/parlab/internal/chart"
+	"github.com/parlab/parlab/internal/words"
 )
 
-// Findings returns the report's results, in plain sentences.
-func (p *Pack) Findings() []string {
+// Summary returns the findings for a terminal, one on each line.
+func (p *Pack) Summary() string { return strings.Join(p.findings(), "\n") + "\n" }
+
+// findings returns the report's results, in plain sentences.
+func (p *Pack) findings() []string {
 	reached := 0
 	for _, l := range p.Levels {
 		if l.Reached {
@@ -60,13 +63,13 @@ func (p *Pack) fitFindings() []string {
 	}
 	findings := []string{
 		fmt.Sprintf("On %d observed levels, each held out of the fit, the model errs by %s on average and par alone by %s.",
-			len(fit.Observed), packNumber(fit.Error), packNumber(fit.ParError)),
+			len(fit.Observed), number(fit.Error), number(fit.ParError)),
 		verdict,
 	}
 	low, high := slices.Min(fit.Observed), slices.Max(fit.Observed)
-	if slices.ContainsFunc(p.Levels, func(l PackLevel) bool { return l.Target < low || l.Target > high }) {
+	if slices.ContainsFunc(p.Levels, func(l Level) bool { return l.Target < low || l.Target > high }) {
 		findings = append(findings, fmt.Sprintf("The observed results run from %s to %s; estimates beyond them are extrapolated.",
-			packNumber(low), packNumber(high)))
+			number(low), number(high)))
 	}
 	return findings
 }
@@ -95,7 +98,7 @@ func (p *Pack) remainingFindings() []string {
 	var parts []string
 	for _, curve := range p.Curves {
 		remaining := p.remaining(curve)
-		part := fmt.Sprintf("%s finish the pack (%s)", summary.Percent(remaining[len(remaining)-1].Y), curve.Name)
+		part := fmt.Sprintf("%s finish the pack (%s)", words.Percent(remaining[len(remaining)-1].Y), curve.Name)
 		if half := slices.IndexFunc(remaining, func(point chart.Point) bool { return point.Y < 0.5 }); half >= 0 {
 			part = fmt.Sprintf("half are gone by level %.0f (%s)", remaining[half].X, curve.Name)
 		}
@@ -110,7 +113,7 @@ func (p *Pack) source() string {
 		return "Each par is proved."
 	}
 	text := fmt.Sprintf("Means with 95%% intervals, from %s a puzzle by %s. These played no part in the choice.",
-		summary.Count(p.tuned().Episodes, "episode"), p.who())
+		words.Count(p.tuned().Episodes, "episode"), p.who())
 	if p.Fit != nil {
 		text += " They are mapped to observed units, and the intervals include the map's error."
 	}
@@ -120,7 +123,7 @@ func (p *Pack) source() string {
 func (p *Pack) sampleSizes() string {
 	var parts []string
 	for _, curve := range p.Curves {
-		parts = append(parts, curve.Name+" "+summary.Number(float64(curve.Episodes), 0))
+		parts = append(parts, curve.Name+" "+words.Number(float64(curve.Episodes), 0))
 	}
 	return "Episodes a puzzle: " + strings.Join(parts, ", ") + "."
 }
@@ -129,14 +132,14 @@ func (p *Pack) missText(miss float64) string {
 	if p.Relative {
 		return fmt.Sprintf("%.1f%%", 100*miss)
 	}
-	return packNumber(miss)
+	return number(miss)
 }
 
-// packNumber writes three decimals, and fewer for numbers from ten up.
-func packNumber(x float64) string {
+// number writes three decimals, and fewer for numbers from ten up.
+func number(x float64) string {
 	decimals := 3
 	if math.Abs(x) >= 10 {
 		decimals = 1
 	}
-	return summary.Number(x, decimals)
+	return words.Number(x, decimals)
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/parlab/parlab/analysis/internal/chart"
 	_ "github.com/parlab/parlab/env/tiles"
+	"github.com/parlab/parlab/internal/chart"
 )
 
 func TestReplayDegrades(t *testing.T) {

@@ -1,4 +1,4 @@
-package analysis
+package tuning
 
 import (
 	"fmt"
@@ -7,14 +7,14 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/parlab/parlab/analysis/internal/chart"
-	"github.com/parlab/parlab/analysis/internal/page"
-	"github.com/parlab/parlab/analysis/internal/summary"
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/chart"
+	"github.com/parlab/parlab/internal/page"
+	"github.com/parlab/parlab/internal/words"
 )
 
 // A page stays small by listing and drawing only so many levels.
-const packMostRows, packMostDrawn = 1000, 60
+const mostRows, mostDrawn = 1000, 60
 
 func (p *Pack) page() *page.Page {
 	sections := []page.Section{{
@@ -38,11 +38,11 @@ func (p *Pack) page() *page.Page {
 		levels.Tables = append(levels.Tables, p.leftOutTable())
 	}
 	lead := fmt.Sprintf("%s, fitted to a curve of %s (%s), from %s and %s.",
-		summary.Count(len(p.Levels), "puzzle"), p.Metric, p.Meaning, summary.Count(p.Candidates, "candidate"), summary.Count(p.Episodes, "episode"))
+		words.Count(len(p.Levels), "puzzle"), p.Metric, p.Meaning, words.Count(p.Candidates, "candidate"), words.Count(p.Episodes, "episode"))
 	return &page.Page{
 		Title:    fmt.Sprintf("A tuned pack of %s", p.Game),
 		Lead:     lead,
-		Findings: []page.Finding{{Sentences: p.Findings()}},
+		Findings: []page.Finding{{Sentences: p.findings()}},
 		Sections: append(sections, players, levels, page.Section{
 			Title: "The spec",
 			Text:  fmt.Sprintf("To make this pack again: parlab tune SPEC --seed %d --effort %v --out DIR", p.Seed, p.Effort),
@@ -51,24 +51,24 @@ func (p *Pack) page() *page.Page {
 	}
 }
 
-func packCount(n int) page.Cell { return page.Number(float64(n), strconv.Itoa(n)) }
+func count(n int) page.Cell { return page.Number(float64(n), strconv.Itoa(n)) }
 
-func (e *PackEstimate) cell() page.Cell {
+func (e *Estimate) cell() page.Cell {
 	if e == nil {
 		return page.Number(math.NaN(), "none")
 	}
-	cell := page.Number(e.Value, packNumber(e.Value))
+	cell := page.Number(e.Value, number(e.Value))
 	if e.Low < e.High {
-		cell.Detail = packNumber(e.Low) + " to " + packNumber(e.High)
+		cell.Detail = number(e.Low) + " to " + number(e.High)
 	}
 	return cell
 }
 
-// packTable cuts a long table short, and says so.
-func packTable(t page.Table) page.Table {
-	if len(t.Rows) > packMostRows {
-		t.Note += fmt.Sprintf(" These are the first %d of %d rows; %s has the rest.", packMostRows, len(t.Rows), packFile)
-		t.Rows = t.Rows[:packMostRows]
+// shortened cuts a long table short, and says so.
+func shortened(t page.Table) page.Table {
+	if len(t.Rows) > mostRows {
+		t.Note += fmt.Sprintf(" These are the first %d of %d rows; %s has the rest.", mostRows, len(t.Rows), recordFile)
+		t.Rows = t.Rows[:mostRows]
 	}
 	return t
 }
@@ -78,40 +78,40 @@ func (p *Pack) levelTable() page.Table {
 		Title: "The pack", Note: p.source(),
 		Header: []string{"level", "id", "origin", "par", "target", "estimate", "reached", "par alone"},
 	}
-	stars := slices.ContainsFunc(p.Levels, func(l PackLevel) bool { return l.Stars != env.StarTimes{} })
+	stars := slices.ContainsFunc(p.Levels, func(l Level) bool { return l.Stars != env.StarTimes{} })
 	if stars {
 		table.Header = append(table.Header, "two stars (s)", "three stars (s)")
 	}
 	for i, l := range p.Levels {
-		level, par, reached := packCount(l.Level), page.Number(math.NaN(), "not proved"), "NO"
+		level, par, reached := count(l.Level), page.Number(math.NaN(), "not proved"), "NO"
 		if level.Detail = l.Date; l.Par != nil {
-			par = packCount(*l.Par)
+			par = count(*l.Par)
 		}
 		if l.Reached {
 			reached = "yes"
 		}
 		row := []page.Cell{
 			level, page.Text(l.ID), page.Text(l.Origin), par,
-			page.Number(l.Target, packNumber(l.Target)), l.Estimate.cell(), page.Text(reached), p.ParAlone[i].Estimate.cell(),
+			page.Number(l.Target, number(l.Target)), l.Estimate.cell(), page.Text(reached), p.ParAlone[i].Estimate.cell(),
 		}
 		if stars {
 			row = append(row, page.Number(l.Stars.Two, fmt.Sprintf("%.1f", l.Stars.Two)), page.Number(l.Stars.Three, fmt.Sprintf("%.1f", l.Stars.Three)))
 		}
 		table.Rows = append(table.Rows, row)
 	}
-	return packTable(table)
+	return shortened(table)
 }
 
 func (p *Pack) remainingTable() page.Table {
 	table := page.Table{Title: "Of 1,000 " + p.players() + ", how many remain", Header: []string{"after level"}, Folded: true}
-	p.pools(func(level, _, _ int) { table.Rows = append(table.Rows, []page.Cell{packCount(level)}) })
+	p.pools(func(level, _, _ int) { table.Rows = append(table.Rows, []page.Cell{count(level)}) })
 	for _, curve := range p.Curves {
 		table.Header = append(table.Header, curve.Name)
 		for i, point := range p.remaining(curve) {
-			table.Rows[i] = append(table.Rows[i], packCount(int(math.Round(1000*point.Y))))
+			table.Rows[i] = append(table.Rows[i], count(int(math.Round(1000*point.Y))))
 		}
 	}
-	return packTable(table)
+	return shortened(table)
 }
 
 func (p *Pack) leftOutTable() page.Table {
@@ -119,13 +119,13 @@ func (p *Pack) leftOutTable() page.Table {
 	for _, omission := range p.LeftOut {
 		table.Rows = append(table.Rows, []page.Cell{page.Text(omission[0]), page.Text(omission[1])})
 	}
-	return packTable(table)
+	return shortened(table)
 }
 
 // shelf draws the levels, or an even sample of many.
 func (p *Pack) shelf() page.Shelf {
 	shelf := page.Shelf{Title: "The puzzles and their routes"}
-	drawn := min(len(p.Levels), packMostDrawn)
+	drawn := min(len(p.Levels), mostDrawn)
 	if drawn < len(p.Levels) {
 		shelf.Title = fmt.Sprintf("%d of the puzzles, and their routes", drawn)
 	}

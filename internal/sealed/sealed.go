@@ -14,8 +14,8 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/parlab/parlab/analysis/internal/table"
 	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/table"
 	"github.com/parlab/parlab/internal/wholefile"
 )
 

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/parlab/parlab/analysis/internal/chart"
+	"github.com/parlab/parlab/internal/chart"
 	"github.com/parlab/parlab/internal/wholefile"
 )
 

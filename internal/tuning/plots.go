@@ -1,4 +1,4 @@
-package analysis
+package tuning
 
 import (
 	"cmp"
@@ -6,10 +6,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/parlab/parlab/analysis/internal/chart"
+	"github.com/parlab/parlab/internal/chart"
 )
 
-var packLevelAxis = chart.Axis{Label: "level", Whole: true}
+var levelAxis = chart.Axis{Label: "level", Whole: true}
 
 func (p *Pack) metricAxis() chart.Axis {
 	return chart.Axis{Label: p.Meaning}
@@ -17,12 +17,12 @@ func (p *Pack) metricAxis() chart.Axis {
 
 // tunedStyle is the colour of the agent that the pack is for, in every figure.
 func (p *Pack) tunedStyle() chart.Style {
-	return chart.Style(slices.IndexFunc(p.Curves, func(c PackCurve) bool { return c.Tuned }))
+	return chart.Style(slices.IndexFunc(p.Curves, func(c Curve) bool { return c.Tuned }))
 }
 
-func (p *Pack) tuned() PackCurve { return p.Curves[p.tunedStyle()] }
+func (p *Pack) tuned() Curve { return p.Curves[p.tunedStyle()] }
 
-func (e *PackEstimate) at(level int) chart.Point {
+func (e *Estimate) at(level int) chart.Point {
 	if e == nil {
 		return chart.Point{X: float64(level), Y: math.NaN()}
 	}
@@ -53,7 +53,7 @@ func (p *Pack) curveFigure() *chart.Figure {
 			missed.Points = append(missed.Points, tuned)
 		}
 		byPar.Points = append(byPar.Points, plain)
-		for _, e := range []*PackEstimate{l.Estimate, p.ParAlone[i].Estimate} {
+		for _, e := range []*Estimate{l.Estimate, p.ParAlone[i].Estimate} {
 			if e != nil {
 				y.Cover = append(y.Cover, e.Low, e.High)
 			}
@@ -61,7 +61,7 @@ func (p *Pack) curveFigure() *chart.Figure {
 	}
 	panel := func(title string, miss float64, series ...chart.Series) chart.Panel {
 		series = slices.DeleteFunc(series, func(s chart.Series) bool { return len(s.Points) == 0 })
-		return chart.Panel{Title: title, Subtitle: "mean miss " + p.missText(miss), X: packLevelAxis, Y: y, Series: series}
+		return chart.Panel{Title: title, Subtitle: "mean miss " + p.missText(miss), X: levelAxis, Y: y, Series: series}
 	}
 	return &chart.Figure{
 		Name: "curve", Title: "Target against result", Columns: 2, Caption: p.source(),
@@ -83,11 +83,11 @@ func (p *Pack) pools(each func(level, from, to int)) {
 }
 
 func (p *Pack) skillsFigure() *chart.Figure {
-	panel := chart.Panel{X: packLevelAxis, Y: p.metricAxis()}
+	panel := chart.Panel{X: levelAxis, Y: p.metricAxis()}
 	for style, curve := range p.Curves {
 		series := chart.Series{Name: curve.Name, Style: chart.Style(style)}
 		p.pools(func(level, from, to int) {
-			series.Points = append(series.Points, packMean(curve.Estimates[from:to]).at(level))
+			series.Points = append(series.Points, mean(curve.Estimates[from:to]).at(level))
 		})
 		panel.Series = append(panel.Series, series)
 	}
@@ -98,8 +98,8 @@ func (p *Pack) skillsFigure() *chart.Figure {
 	}
 }
 
-// packMean returns the mean of independent estimates, or nil if one is missing.
-func packMean(estimates []*PackEstimate) *PackEstimate {
+// mean returns the mean of independent estimates, or nil if one is missing.
+func mean(estimates []*Estimate) *Estimate {
 	var sum, below, above float64
 	for _, e := range estimates {
 		if e == nil {
@@ -108,12 +108,12 @@ func packMean(estimates []*PackEstimate) *PackEstimate {
 		sum, below, above = sum+e.Value, math.Hypot(below, e.Value-e.Low), math.Hypot(above, e.High-e.Value)
 	}
 	n := float64(len(estimates))
-	return &PackEstimate{sum / n, (sum - below) / n, (sum + above) / n}
+	return &Estimate{sum / n, (sum - below) / n, (sum + above) / n}
 }
 
 // remaining returns the share of players who have solved every level so far.
 // That is a product of independent rates, so their logarithms' variances add.
-func (p *Pack) remaining(curve PackCurve) (points []chart.Point) {
+func (p *Pack) remaining(curve Curve) (points []chart.Point) {
 	share, variance := 1.0, 0.0
 	p.pools(func(level, from, to int) {
 		solved, played := 0.0, float64(curve.Episodes*(to-from))
@@ -129,7 +129,7 @@ func (p *Pack) remaining(curve PackCurve) (points []chart.Point) {
 }
 
 func (p *Pack) remainingFigure() *chart.Figure {
-	panel := chart.Panel{X: packLevelAxis, Y: chart.Axis{Label: "share that remains", Scale: chart.Percent, Cover: []float64{0, 1}}}
+	panel := chart.Panel{X: levelAxis, Y: chart.Axis{Label: "share that remains", Scale: chart.Percent, Cover: []float64{0, 1}}}
 	for style, curve := range p.Curves {
 		panel.Series = append(panel.Series, chart.Series{Name: curve.Name, Style: chart.Style(style), Points: p.remaining(curve)})
 	}
@@ -154,7 +154,7 @@ func (p *Pack) fitFigure() *chart.Figure {
 	observed := chart.Axis{Label: "observed " + p.Metric, Cover: ends}
 	heldOut := func(title string, miss float64, predicted []float64) chart.Panel {
 		return chart.Panel{
-			Title: title, Subtitle: "mean error " + packNumber(miss), X: chart.Axis{Label: "predicted when held out", Cover: ends}, Y: observed,
+			Title: title, Subtitle: "mean error " + number(miss), X: chart.Axis{Label: "predicted when held out", Cover: ends}, Y: observed,
 			Series: []chart.Series{
 				pairs("no error", chart.Grey, chart.Guide, ends, ends),
 				pairs("observed level", p.tunedStyle(), chart.Dots, predicted, fit.Observed),

@@ -1,4 +1,4 @@
-package analysis
+package learning
 
 import (
 	"context"
@@ -7,45 +7,45 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/parlab/parlab/analysis/internal/chart"
+	"github.com/parlab/parlab/internal/chart"
 )
 
 // Draw plots the curve into the subfolder "plots" of dir.
-func (l *Learning) Draw(ctx context.Context, dir string) error {
-	figure := &chart.Figure{Name: learningName, Title: "The learner on " + l.Preset, Caption: "No test was made.", Columns: 2}
-	if len(l.Curve) > 0 {
+func (r *Record) Draw(ctx context.Context, dir string) error {
+	figure := &chart.Figure{Name: curveName, Title: "The learner on " + r.Preset, Caption: "No test was made.", Columns: 2}
+	if len(r.Curve) > 0 {
 		figure.Caption = fmt.Sprintf("Each test plays the same %d puzzles, which training never updates on. "+
 			"At no updates, play follows the game's score alone. Intervals are 95%%: Wilson's for the rate, Student's for the excess.",
-			l.Curve[0].Puzzles)
-		figure.Panels = []chart.Panel{l.ratePanel(), l.lengthPanel()}
+			r.Curve[0].Puzzles)
+		figure.Panels = []chart.Panel{r.ratePanel(), r.lengthPanel()}
 	}
 	return chart.Save(ctx, filepath.Join(dir, "plots"), figure)
 }
 
-func (l *Learning) ratePanel() chart.Panel {
-	return l.panel("Puzzles solved", chart.Axis{Label: "share solved", Scale: chart.Percent, Cover: []float64{1}},
-		func(p LearningPoint) chart.Point {
+func (r *Record) ratePanel() chart.Panel {
+	return r.panel("Puzzles solved", chart.Axis{Label: "share solved", Scale: chart.Percent, Cover: []float64{1}},
+		func(p Point) chart.Point {
 			return chart.Point{Y: p.SolveRate, Low: p.SolveRateLow, High: p.SolveRateHigh}
 		})
 }
 
 // lengthPanel shows the excess, or else the moves where no par is known.
-func (l *Learning) lengthPanel() chart.Panel {
-	if !slices.ContainsFunc(l.Curve, func(p LearningPoint) bool { return !math.IsNaN(p.Excess) }) {
-		return l.panel("Length of solves (no par is proved)", chart.Axis{Label: "mean moves"},
-			func(p LearningPoint) chart.Point { return chart.Point{Y: p.Moves} })
+func (r *Record) lengthPanel() chart.Panel {
+	if !slices.ContainsFunc(r.Curve, func(p Point) bool { return !math.IsNaN(p.Excess) }) {
+		return r.panel("Length of solves (no par is proved)", chart.Axis{Label: "mean moves"},
+			func(p Point) chart.Point { return chart.Point{Y: p.Moves} })
 	}
-	return l.panel("Excess of solves", chart.Axis{Label: "mean moves over par", Scale: chart.Asinh, Cover: []float64{0}},
-		func(p LearningPoint) chart.Point {
+	return r.panel("Excess of solves", chart.Axis{Label: "mean moves over par", Scale: chart.Asinh, Cover: []float64{0}},
+		func(p Point) chart.Point {
 			return chart.Point{Y: p.Excess, Low: p.ExcessLow, High: p.ExcessHigh}
 		})
 }
 
 // panel has one line for each width of beam, with the heights that at gives.
-func (l *Learning) panel(title string, y chart.Axis, at func(LearningPoint) chart.Point) chart.Panel {
+func (r *Record) panel(title string, y chart.Axis, at func(Point) chart.Point) chart.Panel {
 	panel := chart.Panel{Title: title, X: chart.Axis{Label: "updates, in millions"}, Y: y, Empty: "no puzzle was solved"}
 	var beams []int
-	for _, p := range l.Curve {
+	for _, p := range r.Curve {
 		if !slices.Contains(beams, p.Beam) {
 			name := fmt.Sprint("beam of ", p.Beam)
 			if p.Beam == 1 {
