@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/parlab/parlab/agents"
-	"github.com/parlab/parlab/internal/bad"
 )
 
 // MaxSweep is the most agents that one table may sweep over.
@@ -61,7 +60,7 @@ func (t Table) Agents(own any) ([]Agent, error) {
 	options = slices.DeleteFunc(options, func(key string) bool { return key == "kind" })
 	for _, key := range options {
 		if !slices.Contains(known, key) {
-			return nil, t.At(key, bad.Unknown("key of a "+kind.Name+" agent", key, known))
+			return nil, t.unknown(kind.Name+" key", key, known)
 		}
 	}
 	list, err := t.sweep(kind, options)

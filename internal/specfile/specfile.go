@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -44,7 +45,8 @@ type File struct {
 	// Text is the spec in UTF-8, with plain line ends.
 	Text string
 
-	lines map[string]int // by key path: ".agents.0.kind"
+	lines   map[string]int // by key path: ".agents.0.kind"
+	topKeys []string       // those that the top table may have, once it is decoded
 }
 
 // Open reads the spec that ref names: a file, or else a built-in.
@@ -111,14 +113,27 @@ func (f *File) syntaxError(err error) error {
 		return bad.Errorf("%s: %s; a spec is TOML", f.Name, bad.Quote(err.Error()))
 	}
 	line, _ := syntax.Position()
-	cause := strings.TrimPrefix(syntax.Error(), "toml: ")
-	if quoted := bad.Quote(cause); quoted != `"`+cause+`"` {
+	lines := strings.Split(f.Text, "\n")
+	text := strings.TrimSpace(lines[min(line, len(lines))-1])
+	cause, remedy := strings.TrimPrefix(syntax.Error(), "toml: "), "a spec is TOML, with text in quotes and each key once"
+	switch quoted := bad.Quote(cause); {
+	case curlyValue.MatchString(text):
+		cause, remedy = "the quotes are curly", `write straight ones, "like these"`
+	case bareValue.MatchString(text) && !keywordValue.MatchString(text):
+		cause, remedy = "the value is a bare word", `write text "in quotes", and true or false in lower case`
+	case quoted != `"`+cause+`"`:
 		cause = quoted // it repeats long or unprintable input
 	}
-	lines := strings.Split(f.Text, "\n")
-	return bad.Errorf("%s:%d: %s, in %s; a spec is TOML, with text in quotes and each key once",
-		f.Name, line, cause, bad.Quote(strings.TrimSpace(lines[min(line, len(lines))-1])))
+	return bad.Errorf("%s:%d: %s, in %s; %s", f.Name, line, cause, bad.Quote(text), remedy)
 }
+
+// The commonest slips, which the parser words by the first byte alone: for
+// preset = tidy-5, it expects "true".
+var (
+	curlyValue   = regexp.MustCompile(`^\w+\s*=[\s\[]*[“”„‘’]`)
+	bareValue    = regexp.MustCompile(`^\w+\s*=[\s\[]*\pL`)
+	keywordValue = regexp.MustCompile(`^\w+\s*=[\s\[]*(true|false|inf|nan)\b`)
+)
 
 // Kind tells which command takes the spec.
 func (f *File) Kind() Kind {

@@ -57,21 +57,30 @@ func (t Table) At(key string, err error) error {
 // a Table or any, which are left for later. One value fills a slice of one. A
 // `range:"1,100"` tag bounds a number, or each of a slice's.
 func (t Table) Decode(target any) error {
+	if t.Given() && t.path == "" {
+		t.file.topKeys = append(keysOf(reflect.TypeOf(target).Elem()), "version")
+	}
 	rest, known, err := t.decodeKnown(reflect.ValueOf(target).Elem())
 	if err == nil && len(rest) > 0 {
-		err = t.At(rest[0], bad.Unknown("key", rest[0], known))
+		err = t.unknown("key", rest[0], known)
 	}
 	return err
 }
 
+// unknown returns the fault of a key that the table cannot have. A top-level key
+// that is added at the end of a spec falls into the last table.
+func (t Table) unknown(what, key string, known []string) error {
+	if t.path != "" && slices.Contains(t.file.topKeys, key) {
+		return t.Errorf(key, "%s belongs to the whole spec, not to this table; move it above the first [table]", key)
+	}
+	return t.At(key, bad.Unknown(what, key, known))
+}
+
 // decodeKnown fills the target's fields, and returns the keys that are not among them.
 func (t Table) decodeKnown(target reflect.Value) (rest, known []string, err error) {
+	known = keysOf(target.Type())
 	for field, value := range target.Fields() {
-		key, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
-		if key == "" || key == "-" {
-			continue
-		}
-		if known = append(known, key); t.Has(key) {
+		if key := keyOf(field); key != "" && t.Has(key) {
 			if err := t.fill(value, t.values[key], key, field.Tag); err != nil {
 				return nil, nil, err
 			}
@@ -79,6 +88,24 @@ func (t Table) decodeKnown(target reflect.Value) (rest, known []string, err erro
 	}
 	rest = slices.DeleteFunc(slices.Sorted(maps.Keys(t.values)), func(key string) bool { return slices.Contains(known, key) })
 	return rest, known, nil
+}
+
+// keyOf returns the key that fills the field, if any.
+func keyOf(field reflect.StructField) string {
+	key, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
+	if key == "-" {
+		return ""
+	}
+	return key
+}
+
+func keysOf(target reflect.Type) (keys []string) {
+	for field := range target.Fields() {
+		if key := keyOf(field); key != "" {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 // fill sets target to the value found at key, which ends in an index inside a list.
