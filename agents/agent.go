@@ -1,12 +1,12 @@
 // Package agents holds everything that plays a puzzle, behind one contract.
 //
-// A [Kind] is a registered family of agents. Configuring it gives a [Plan],
-// which is read-only and shared. A [Driver] is one agent of that plan, on one
-// goroutine, and plays episode after episode to a [Result].
-//
 // A result depends on the plan, the puzzle, the seed and the repeat alone, and
 // never on what the driver played before. An agent sees an [env.Screen]; only
 // one whose plan says so, which here is "exact", is handed the solver's route.
+//
+// A [Kind] is a registered family of agents. Configuring it gives a [Plan],
+// which is read-only and shared. A [Driver] is one agent of that plan, on one
+// goroutine, and plays episode after episode to a [Result].
 //
 // To add a kind, implement [Agent] and [Options], and call [Register].
 package agents

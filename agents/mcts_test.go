@@ -63,6 +63,32 @@ func TestMCTSKeepsItsInvariantAndItsProofsHold(t *testing.T) {
 	}
 }
 
+// An unsolvable 4×4 board has no end to find, so only the cap stops the search.
+func TestMCTSStopsAtItsCapOnNodesAndPlaysOn(t *testing.T) {
+	game, err := env.FindGame("tiles")
+	if err != nil {
+		t.Fatal(err)
+	}
+	start, _ := game.Parse("1 2 3 4/5 6 7 8/9 10 11 12/13 15 14 0")
+	options := mctsOptions{Simulations: mostSimulations, Rollout: byScore, Exploration: 20, ScoreWeight: 4}
+	agent, _ := options.newAgent(game)
+	m := agent.(*mcts)
+	episode, _ := env.NewEpisode(env.Puzzle{Game: game, Start: start}, env.Rules{})
+	m.Begin(Seat{Screen: episode.Screen(), Rand: seed.Seed(1).Rand()})
+	for move := range 2 {
+		choice := m.Act(t.Context())
+		const mostChildren = 4
+		if n := len(m.tree.nodes); n >= mostNodes+mostChildren || move == 0 && n < mostNodes {
+			t.Fatalf("move %d leaves %d nodes; the cap is %d", move, n, mostNodes)
+		}
+		if choice.Quit || choice.Effort == 0 || !episode.Do(choice.Action).Legal {
+			t.Fatalf("move %d is %+v; want a legal move after some search", move, choice)
+		}
+		m.tree.verify(t, m.tree.root)
+		m.Simulations = 100 // enough to show that a full tree makes room
+	}
+}
+
 func TestRootOfLog(t *testing.T) {
 	for n := int32(2); n < 1<<24; n += 1 + n/100 {
 		if got, want := float64(rootOfLog(n)), math.Sqrt(math.Log(float64(n))); math.Abs(got/want-1) > 0.03 {
