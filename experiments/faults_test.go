@@ -55,6 +55,17 @@ func TestAnInterruptionLosesOnlyTheEpisodeInHand(t *testing.T) {
 	}
 }
 
+// The command line says "interrupted" for the context's own error alone.
+func TestAnInterruptedEstimateBlamesNoAgent(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	pull(t, func(agents.Seat) { cancel() })
+	_, err := parse(t, daily+"[[agents]]\nkind = 'puppet'").Estimate(ctx)
+	if err != context.Canceled { //nolint:errorlint // it must not be wrapped
+		t.Errorf("got %v, want %v", err, context.Canceled)
+	}
+}
+
 func TestASlowPieceIsSavedAsItGoes(t *testing.T) {
 	dir, began := t.TempDir(), 0
 	pull(t, func(agents.Seat) {

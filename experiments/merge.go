@@ -43,7 +43,7 @@ func Merge(ctx context.Context, dir string) (summary string, err error) {
 	defer folder.Close()
 	switch _, err = (Shard{}).verify(ctx, dir, m); {
 	case err == nil:
-		progress.Notef(ctx, "the run in %s is finished already", dir)
+		noteFinished(ctx, dir)
 	case errors.Is(err, errUnfinished):
 		err = merge(ctx, dir, m)
 	case errors.Is(err, bad.ErrInput) && shardCount(dir, m) > 0:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/parlab/parlab/analysis"
 	"github.com/parlab/parlab/internal/outdir"
+	"github.com/parlab/parlab/internal/progress"
 )
 
 const plotsFolder = "plots"
@@ -33,6 +34,15 @@ func report(ctx context.Context, dir string, folder *outdir.Folder) (string, err
 		return "", err
 	}
 	return table + "The report is " + page + "\n", nil
+}
+
+// noteFinished says that the run's tables are there and sound.
+func noteFinished(ctx context.Context, dir string) {
+	if exists(filepath.Join(dir, reportFile)) {
+		progress.Notef(ctx, "the run in %s is finished already", dir)
+	} else {
+		progress.Notef(ctx, "the tables in %s are finished already, and only the report is left", dir)
+	}
 }
 
 // plots returns when each file among the plots was written.

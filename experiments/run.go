@@ -108,7 +108,7 @@ func (r *run) claim(share string) (err error) {
 func (r *run) finished(ctx context.Context) (bool, error) {
 	switch _, err := (Shard{}).verify(ctx, r.dir, r.manifest); {
 	case err == nil:
-		progress.Notef(ctx, "the run in %s is finished already", r.dir)
+		noteFinished(ctx, r.dir)
 		return true, nil
 	case errors.Is(err, errUnfinished):
 	case !errors.Is(err, bad.ErrInput):

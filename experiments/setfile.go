@@ -99,12 +99,14 @@ func (s *set) prove(ctx context.Context, entry *puzzlefile.Entry, tables env.Tab
 	p, err := entry.Prove(ctx, env.Search{Nodes: s.Nodes, Tables: tables})
 	if p.Status == env.Unsolvable && !s.doubted.Load() {
 		if doubt := entry.Doubt(ctx); doubt != "" && !s.doubted.Swap(true) {
-			progress.Notef(ctx, "%v (in a spec, these are the set's keys goal and top_first)",
-				textfile.At(s.File, entry.Line, bad.Errorf("unsolvable: %s", doubt)))
+			progress.Notef(ctx, "%v", textfile.At(s.File, entry.Line, bad.Errorf("unsolvable: %s", flagsAsKeys.Replace(doubt))))
 		}
 	}
 	return p, err
 }
+
+// flagsAsKeys rewords advice about the flags of parlab solve for a spec.
+var flagsAsKeys = strings.NewReplacer("--goal gap-first", `the set's goal = "gap-first"`, "--top-first", "the set's top_first = true")
 
 func invalidRow(entry *puzzlefile.Entry) store.Puzzle {
 	row := store.Puzzle{Level: entry.Level, Puzzle: strings.ToValidUTF8(entry.Text, "\uFFFD"), Status: invalid, Error: entry.Err.Error()}

@@ -10,7 +10,10 @@ import (
 	"github.com/parlab/parlab/internal/specfile"
 )
 
-const daily = "[[puzzles]]\npreset = 'tidy-daily'\n"
+const (
+	daily      = "[[puzzles]]\npreset = 'tidy-daily'\n"
+	learner3x3 = "[[agents]]\nname = 'l'\nkind = 'learner'\nmodel = '../internal/learn/testdata/3x3-v1.model'"
+)
 
 var badSpecs = []struct{ name, spec, want string }{
 	{"nothing", "", "spec: the spec has no puzzles"},
@@ -34,6 +37,8 @@ var badSpecs = []struct{ name, spec, want string }{
 	{"an unknown tier", "tables = 'huge'\n" + daily, "spec:1: unknown tier"},
 	{"an unknown set", daily + "[[agents]]\nkind = 'exact'\nsets = ['tidy-daly']", `spec:5: unknown set "tidy-daly"; did you mean`},
 	{"one name for two agents", daily + "[[agents]]\nkind = 'exact'\n[[agents]]\nkind = 'exact'", `spec:5: two agents are named "exact"`},
+	{"a model of another size", "[[puzzles]]\npreset = 'tiles-easy'\n" + learner3x3, `spec:3: "l" cannot play the set "tiles-easy": the model is for "3x3"`},
+	{"a model of another game", "[[puzzles]]\nfile = 'testdata/mixed.csv'\n" + learner3x3, `spec:3: "l" cannot play the set "mixed"`},
 	{"a value swept twice", daily + "[[agents]]\nkind = 'mcts'\nsimulations = [5, 5]", `two agents are named "mcts simulations=5"`},
 }
 

@@ -1,6 +1,7 @@
 package experiments
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -99,7 +100,7 @@ func (w *worker) play(ctx context.Context, d *dealt, e *entrant, repeat int) (er
 	}
 	result, failure := driver.Play(ctx, d.Puzzle, episodeSeed, repeat)
 	if failure != nil {
-		return fmt.Errorf("agent %s on puzzle %d of the set %s: %w", bad.Quote(e.Name), index+1, bad.Quote(set), failure)
+		return cmp.Or(ctx.Err(), fmt.Errorf("agent %s on puzzle %d of the set %s: %w", bad.Quote(e.Name), index+1, bad.Quote(set), failure))
 	}
 	row := episodeRow(d, e, result)
 	row.EpisodeID, row.Repeat, row.HintLog = id, repeat, w.hints

@@ -36,7 +36,9 @@ const listedShards = 100
 func printStatus(w io.Writer, run experiments.Status, shards []experiments.Status) {
 	if len(shards) == 0 {
 		printProgress(w, "run", run)
-		if run.State == experiments.Stopped || run.State == experiments.Failed {
+		if run.Damage != nil {
+			fmt.Fprintln(w, "Give the same run command with --force to make its results again.")
+		} else if run.State == experiments.Stopped || run.State == experiments.Failed {
 			fmt.Fprintln(w, "Give the same run command again to go on.")
 		}
 		return
