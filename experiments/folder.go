@@ -27,14 +27,17 @@ const (
 	slurmFolder  = "slurm"
 )
 
-var resultFiles = []string{manifestFile, "puzzles.arrow", "episodes.arrow", "steps.arrow"}
+var (
+	resultFiles = []string{manifestFile, "puzzles.arrow", "episodes.arrow", "steps.arrow"}
+	// workFiles last only until the results are finished.
+	workFiles = []string{journalFile, failureFile}
+)
 
 // job lists all that a run may write, but for the plots, which report adds.
 func job(m *store.Manifest) outdir.Job {
-	work := []string{journalFile, failureFile}
 	files := slices.Concat(resultFiles, []string{reportFile, "summary.arrow", "summary.csv"},
-		within(partsFolder, work),
-		within(partsFolder+"/shard-*-of-*", slices.Concat(resultFiles, work)),
+		within(partsFolder, workFiles),
+		within(partsFolder+"/shard-*-of-*", slices.Concat(resultFiles, workFiles)),
 		within(slurmFolder, []string{"shard-*-of-*.log", "shards-*-of-*.sh", "merge.sh", "merge.log"}))
 	return outdir.Job{Kind: "run", Identity: m.Identity, Files: files}
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"iter"
 	"os"
-	"path"
 	"path/filepath"
 	"runtime"
 	"time"
@@ -64,7 +63,7 @@ func (s *Study) Run(ctx context.Context, dir string, options Options) (summary s
 		err = r.play(ctx)
 	}
 	if err == nil {
-		err = r.folder.Remove(path.Join(r.Shard.work(), journalFile))
+		err = r.folder.Remove(within(r.Shard.work(), workFiles)...)
 	}
 	if err != nil || !r.Shard.whole() {
 		return "", r.explain(ctx, err)
