@@ -10,41 +10,45 @@ import "context"
 // Read and Resembles are required, and the rest may be left out.
 type Input struct {
 	// Read makes a position from groups of trimmed cells, which it leaves
-	// unchanged. A cell may be empty. If it passes over a leading index or title,
-	// it returns that as the label. Where two readings are valid, it refuses.
+	// unchanged. It is offered every puzzle of a file, other games' too, and a
+	// cell, a group or the list may be empty. If it passes over a leading index or
+	// title, it returns that as the label, which becomes the puzzle's id. Where
+	// two readings are valid, it refuses.
 	Read func(groups [][]string, frame Frame) (s State, label string, err error)
 	// Resembles rates from 0 to 1 how much groups that no game could read look
 	// like this game. The error of the highest is the one that the user sees.
 	Resembles func(groups [][]string) float64
-	// Quick is a fast path for the game's own notation. It returns what Read
-	// would, or nil to leave the text to Read.
+	// Quick is a fast path for the game's own notation, and gets a whole line or
+	// cell that is not empty. It returns what Read would, or nil to leave it to Read.
 	Quick func(text string, frame Frame) State
 	// Rigid tells that no valid puzzle is the first groups of another, so that
 	// one needs no blank line after it.
 	Rigid bool
-	// Goal is another goal that people write puzzles for.
+	// Goal is another goal that people write puzzles for, chosen with --goal.
 	Goal *Goal
 	// Doubt returns a remark on a position that is proved unsolvable, if it
 	// could be solved when read in another frame.
 	Doubt func(ctx context.Context, s State, frame Frame) string
 
 	// Conventions are the ways in which one spelling of a route can be meant.
-	// The first is the game's own.
+	// The first is the game's own, and --moves chooses. They need ReadRoute.
 	Conventions []Convention
 	// ReadRoute reads a route from s in any common spelling, as plain moves. The
 	// convention is an index of Conventions. A move that is well spelt but
-	// impossible is no error, though the route may end with it.
+	// impossible is no error, and may be NoMove. It leaves s unchanged. Without
+	// it, routes are read by the game's ParseRoute.
 	ReadRoute func(s State, text string, convention int) ([]WrittenMove, error)
 }
 
 // A Frame holds what the text of a puzzle cannot tell. The zero value is the
 // game's own notation, and a game ignores what does not apply to it.
 type Frame struct {
-	// Goal is the name of an Input's Goal.
+	// Goal is the Name or the Usual of some game's [Goal]. Read may ignore it,
+	// since the reader turns the position afterwards.
 	Goal string
 	// TopFirst tells that containers are listed from the top down.
 	TopFirst bool
-	// Capacity is what a container holds.
+	// Capacity is how many items a container holds, or zero for the usual number.
 	Capacity int
 	// Zero is ZeroIsEmpty or ZeroIsKind, for text that could mean either.
 	Zero string
@@ -57,14 +61,16 @@ const (
 )
 
 // A Goal maps puzzles that aim at another goal to the game's own, move for
-// move. Turn and TurnMove are each their own inverse.
+// move. Turn and TurnMove are required, and each is its own inverse.
 type Goal struct {
 	// Name is what the user asks for, and Usual is the name of the game's own goal.
 	Name, Usual string
 	// Turn returns a new position, as the other side sees it.
-	Turn     func(s State) State
+	Turn func(s State) State
+	// TurnMove returns a move or a tap, as the other side sees it.
 	TurnMove func(move Action) Action
-	// Draw pictures the game's position s as the user sees it.
+	// Draw pictures the game's position s as the user sees it. Without it, such
+	// puzzles are played as text.
 	Draw func(s State) Picture
 }
 
@@ -76,6 +82,9 @@ type Convention struct {
 
 // A WrittenMove is a move with the words that named it.
 type WrittenMove struct {
+	// Move is one plain move. Words that mean several, such as "L3", give one
+	// WrittenMove for each, all with the same Text.
 	Move Action
+	// Text is quoted to the user if the move is illegal.
 	Text string
 }
