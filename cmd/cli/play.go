@@ -77,7 +77,7 @@ func (f *playFlags) course(cmd *cobra.Command, args []string) (play.Course, erro
 	_, noFile := os.Stat(text)
 	switch {
 	case noPreset == nil, noFile != nil && oneWord.MatchString(text) && !isPuzzle(text):
-		return f.dealt(text)
+		return f.dealt(cmd, text)
 	case text == "-":
 		return play.Course{}, bad.Errorf("standard input is for the actions; name a preset, a puzzle or a file")
 	case slices.ContainsFunc([]string{"seed", "date", "par"}, cmd.Flags().Changed):
@@ -100,11 +100,16 @@ func (f *playFlags) course(cmd *cobra.Command, args []string) (play.Course, erro
 	return course, err
 }
 
-func (f *playFlags) dealt(preset string) (play.Course, error) {
+func (f *playFlags) dealt(cmd *cobra.Command, preset string) (play.Course, error) {
 	f.Capacity = f.reading.Capacity
 	job, err := f.job(preset)
 	if err != nil {
 		return play.Course{}, err
+	}
+	for _, flag := range []string{"game", "goal", "top-first", "zero", "time-limit"} {
+		if cmd.Flags().Changed(flag) {
+			return play.Course{}, bad.Errorf("--%s is for puzzles that you give; leave it out, or name a puzzle or a file", flag)
+		}
 	}
 	return play.FromPreset(job), nil
 }

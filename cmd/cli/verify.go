@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"fmt"
 	"runtime"
 	"strings"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/answer"
+	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/puzzlefile"
 	"github.com/parlab/parlab/internal/textfile"
 )
 
@@ -49,6 +52,9 @@ func verify(cmd *cobra.Command, job answer.Verifying, args []string) error {
 	}
 	defer func() { _ = source.Close() }()
 	puzzle, err := textfile.ReadAll(name, source)
+	if err == nil && name != "" {
+		err = checkOnePuzzle(name, puzzle, job.Options)
+	}
 	route := []byte(strings.Join(args[1:], " "))
 	if err == nil && string(route) == "-" {
 		route, err = textfile.ReadAll(standardInput, textfile.Until(cmd.Context(), cmd.InOrStdin()))
@@ -64,4 +70,13 @@ func verify(cmd *cobra.Command, job answer.Verifying, args []string) error {
 		return err
 	}
 	return errAnsweredNo
+}
+
+// checkOnePuzzle words what is wrong with a file's text, by the file's name.
+func checkOnePuzzle(name string, text []byte, options puzzlefile.Options) error {
+	entries, err := puzzlefile.Collect(name, puzzlefile.Read(name, bytes.NewReader(text), options))
+	if len(entries) > 1 {
+		return bad.Errorf("%s holds %d puzzles; give one", name, len(entries))
+	}
+	return err
 }
