@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,19 +44,17 @@ func readRoom(groups [][]string, frame env.Frame) (env.State, string, error) {
 			return nil, "", shelvesError(1)
 		}
 	}
-	if len(groups) > maxShelves+2 { // a title and a last separator may yet go
+	if len(groups) > maxShelves+2 { // a count and a last separator may yet go
 		return nil, "", shelvesError(len(groups))
 	}
 	r, err := readShelves(groups, frame)
-	if err == nil {
-		return r, "", nil
+	if err != nil && startsWithCount(groups) {
+		r, err = readShelves(groups[1:], frame)
 	}
-	if title, ok := heading(groups); ok {
-		if r, err = readShelves(groups[1:], frame); err == nil {
-			return r, title, nil
-		}
+	if err != nil {
+		return nil, "", err
 	}
-	return nil, "", err
+	return r, "", nil
 }
 
 func readShelves(groups [][]string, frame env.Frame) (*Room, error) {
@@ -92,19 +89,14 @@ func cellsAsShelves(cells []string) (groups [][]string) {
 	return groups
 }
 
-var numberedTitle = regexp.MustCompile(`^\pL{3,} \d+$`)
-
-// heading reports whether the first line of a room that has no other digit is a
-// title such as "Level 4", or starts with the number of shelves.
-func heading(groups [][]string) (title string, ok bool) {
-	hasDigit := func(cells []string) bool { return strings.ContainsFunc(strings.Join(cells, ""), unicode.IsDigit) }
-	if len(groups) < 3 || !hasDigit(groups[0]) || slices.ContainsFunc(groups[1:], hasDigit) {
-		return "", false
+// startsWithCount reports whether the first line of a room that has no other
+// digit holds only numbers, the first of them the number of shelves.
+func startsWithCount(groups [][]string) bool {
+	has := func(cells []string, is func(rune) bool) bool {
+		return strings.ContainsFunc(strings.Join(cells, ""), is)
 	}
-	if title = strings.TrimSpace(strings.Join(groups[0], " ")); numberedTitle.MatchString(title) {
-		return title, true
-	}
-	return "", groups[0][0] == strconv.Itoa(len(groups)-1) && !strings.ContainsFunc(title, unicode.IsLetter)
+	return len(groups) > 2 && len(groups[0]) > 0 && groups[0][0] == strconv.Itoa(len(groups)-1) && !has(groups[0], unicode.IsLetter) &&
+		!has(slices.Concat(groups[1:]...), unicode.IsDigit)
 }
 
 // withoutLastSeparator settles what nothing after the last separator means.

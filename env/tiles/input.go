@@ -159,7 +159,8 @@ func isHeading(line []string, beneath [][]string) bool {
 	return len(beneath) >= len(last) && (tiles < 2 || len(line) == 2 && line[0] == line[1])
 }
 
-// readRows first passes over empty cells. If that leaves no gap, one of them is it.
+// readRows first passes over empty cells. If that leaves no mark for the gap,
+// one of them may be it, and so may the highest number.
 func readRows(rows [][]string) (b *Board, index string, err error) {
 	filled := make([][]string, len(rows))
 	for i, row := range rows {
@@ -173,10 +174,19 @@ func readRows(rows [][]string) (b *Board, index string, err error) {
 		return readCells(filled)
 	}
 	b, index, err = readCells(filled)
-	if err == nil || len(all) == len(slices.Concat(rows...)) || slices.ContainsFunc(all, func(cell string) bool { return markOf(cell) == 0 }) {
+	marked := slices.IndexFunc(all, func(cell string) bool { return markOf(cell) == 0 })
+	zeroMayBeIndex := marked == 0 && err == nil && all[0] == "0" && !isEmpty(rows[0][len(rows[0])-1])
+	if len(all) == len(slices.Concat(rows...)) || marked >= 0 && !zeroMayBeIndex {
 		return b, index, err
 	}
-	return readCells(withoutMargins(rows, len(all)+1))
+	other, otherIndex, otherErr := readCells(withoutMargins(rows, len(all)+1))
+	switch {
+	case err != nil:
+		return other, otherIndex, otherErr
+	case otherErr == nil && !other.Equal(b):
+		return nil, "", bad.Errorf("the first cell may be the gap, or an index with the empty cell as the gap; write the gap as 0, and leave no cell empty")
+	}
+	return b, index, nil
 }
 
 // withoutMargins drops the empty columns that a spreadsheet has beside a board

@@ -99,6 +99,31 @@ func TestEveryFormatIsReadBackInOrder(t *testing.T) {
 	}
 }
 
+func TestAnyIDIsReadBack(t *testing.T) {
+	for _, format := range Formats {
+		for _, id := range []string{"#a", "# a", "//a", "```", "-", `"a`, "a  b", "=1+1", "007", "a,b"} {
+			var out bytes.Buffer
+			sink, err := NewWriter(&out, format, Layout{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if err := cmp.Or(sink.Write(&Record{ID: id, Puzzle: "ABB/BAAA/B/-", Status: env.Unknown}), sink.Flush()); err != nil {
+				t.Fatal(err)
+			}
+			if got := solve(t, Solving{}, &out); len(got) != 1 || got[0].ID != id || got[0].Status != env.Optimal {
+				t.Errorf("%s: the id %q is read back as %+v", format, id, got)
+			}
+		}
+	}
+}
+
+func TestALevelThatIsLeftOutIsRemarkedOn(t *testing.T) {
+	got := solve(t, Solving{}, strings.NewReader("puzzle,level\nAAAA/-,easy\nAAAA/-,2\nAAAA/-,NA"))
+	if !strings.Contains(got[0].Note, `level "easy"`) || got[1].Level != 2 || got[1].Note+got[2].Note != "" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestAnAnswerDoesNotWaitForMoreInput(t *testing.T) {
 	r, w := io.Pipe()
 	answered := make(chan string)

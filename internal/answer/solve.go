@@ -79,7 +79,7 @@ func (job Solving) answer(ctx context.Context, e *puzzlefile.Entry, cores int) (
 	if r.Capacity = e.Capacity(); p.Status == env.Unsolvable {
 		r.Note = e.Doubt(ctx)
 	}
-	if job.Measures {
+	if r.remark(e.Note); job.Measures {
 		err = job.measure(ctx, p, &r)
 	}
 	return r, err

@@ -57,6 +57,9 @@ func (t *table) Write(r *Record) error {
 		column.shown = column.shown || c.kind != null
 		column.right = column.right || c.kind == number
 		shown := c.String()
+		if column.name == "id" && needsQuotes(c.text) {
+			shown = quote(shown)
+		}
 		column.width = max(column.width, min(width(shown), widestColumn))
 		t.held = append(t.held, shown)
 	}
@@ -107,6 +110,11 @@ func (t *table) appendRow(line []byte, row []string) []byte {
 		line, owed = append(line, row[i]...), padding+2
 	}
 	return append(line, '\n')
+}
+
+// needsQuotes reports whether a row that began with this id would be read back as another, or as none.
+func needsQuotes(id string) bool {
+	return id == "-" || strings.HasPrefix(id, `"`) || strings.Contains(id, "  ") || textfile.IsComment(id)
 }
 
 // String spells the cell for a terminal.

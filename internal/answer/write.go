@@ -116,11 +116,10 @@ func appendCSV(line []byte, row []cell) []byte {
 		case number:
 			line = appendNumber(line, row[i].number)
 		case text:
-			// A row that began with # would be read back as a comment.
-			if s := textfile.Escape(row[i].text); s != "" && s[0] != '#' && isPlain(s) {
+			if s := textfile.Escape(row[i].text); s != "" && isPlain(s) && !textfile.IsComment(s) {
 				line = append(line, s...)
 			} else {
-				line = append(line, `"`+strings.ReplaceAll(strings.ToValidUTF8(s, "?"), `"`, `""`)+`"`...)
+				line = append(line, quote(strings.ToValidUTF8(s, "?"))...)
 			}
 		}
 		line = append(line, ',')
@@ -128,3 +127,5 @@ func appendCSV(line []byte, row []cell) []byte {
 	line[len(line)-1] = '\n'
 	return line
 }
+
+func quote(cell string) string { return `"` + strings.ReplaceAll(cell, `"`, `""`) + `"` }

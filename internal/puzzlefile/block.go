@@ -27,7 +27,7 @@ type part struct {
 // wholeOrPart takes a line as a whole puzzle if it reads as one or has several groups.
 func (r *reader) wholeOrPart(line int, label, text string, groups [][]string, found reading) {
 	if found.err != nil && isPart(groups) {
-		r.part(part{line, text, label, groups[0]})
+		r.part(part{line: line, text: text, label: label, cells: groups[0]})
 	} else {
 		r.whole(line, label, text, found)
 	}
@@ -43,21 +43,12 @@ func isPart(groups [][]string) bool {
 
 func (r *reader) part(p part) {
 	if len(r.block) == 0 {
-		r.blockBytes = 0
+		r.block, r.blockBytes = r.emptyShelvesAbove(p), 0
 	}
 	r.block, r.blockBytes = append(r.block, p), r.blockBytes+len(p.text)
 	if len(r.block) > maxPuzzleLines || r.blockBytes > maxPuzzleBytes || r.isComplete(r.block) {
 		r.endBlock()
 	}
-}
-
-// continuesLabels reports whether label differs from that of the last part only in its number.
-func (r *reader) continuesLabels(label string) bool {
-	if len(r.block) == 0 {
-		return false
-	}
-	last := r.block[len(r.block)-1].label
-	return last != "" && strings.TrimRight(last, digits) == strings.TrimRight(label, digits)
 }
 
 // isComplete reports whether the parts are a puzzle that no further line could belong to.
@@ -133,6 +124,15 @@ func (r *reader) endBlock() {
 		return
 	}
 	found, text := r.readBlock(block)
+	if title := textfile.Trim(strings.TrimRight(block[0].text, ",;")); found.err != nil && numberedTitle.MatchString(title) {
+		if r.label, r.afterWhole, block = title, false, block[1:]; len(block) == 0 {
+			return
+		}
+		found, text = r.readBlock(block)
+	}
+	if found.err != nil && r.splitGrids(block) {
+		return
+	}
 	switch {
 	case r.emitted+len(r.titles) == 0 && len(text) <= maxCountDigits && count(text) > 0: // a count or a size heads the file
 	case found.err == nil || !r.afterWhole:
@@ -147,6 +147,25 @@ func (r *reader) endBlock() {
 			r.emit(e)
 		}
 	}
+}
+
+// splitGrids reads anew from the first sound grid, if the block is a run of grids
+// of one size, so that a bad one costs no other.
+func (r *reader) splitGrids(block []part) bool {
+	for i, p := range block {
+		if n := len(p.cells); i > 0 && n > 1 && i%n == 0 && i+n <= len(block) && r.isComplete(block[i:i+n]) {
+			r.block, r.afterWhole = block[:i], false
+			r.endBlock()
+			for _, p := range block[i:] {
+				r.part(p)
+			}
+			if len(block) <= maxPuzzleLines { // else the last grid is still arriving
+				r.endBlock()
+			}
+			return true
+		}
+	}
+	return false
 }
 
 // maxCountDigits keeps a board without separators from passing for a count.

@@ -40,6 +40,19 @@ const (
 
 func opensBracket(text string) bool { return text != "" && strings.IndexByte(openers, text[0]) >= 0 }
 
+// calls are what NumPy and PyTorch print, or people type, before an array's brackets.
+var calls = []string{"array(", "np.array(", "tensor("}
+
+// cutCall leaves the brackets of "array([1, 2])".
+func cutCall(text string) string {
+	for _, call := range calls {
+		if strings.HasPrefix(text, call) {
+			return text[len(call)-1:]
+		}
+	}
+	return text
+}
+
 // A bracketParser reads one value from the front of rest.
 type bracketParser struct {
 	rest   string
@@ -51,7 +64,7 @@ type bracketParser struct {
 func parseBrackets(text string) (values []value, err error) {
 	p := bracketParser{rest: text}
 	for p.skip(",;"); p.rest != ""; p.skip(",;") {
-		if !opensBracket(p.rest) {
+		if !opensBracket(cutCall(p.rest)) {
 			return nil, bad.Errorf("%s follows the closing bracket; remove it, or put # before it", bad.Quote(p.rest))
 		}
 		v, err := p.value(0)
@@ -88,6 +101,11 @@ func (p *bracketParser) value(depth int) (v value, err error) {
 	switch {
 	case p.rest == "":
 		return v, errUnclosed
+	case len(cutCall(p.rest)) < len(p.rest): // what follows the array is its dtype
+		p.rest = cutCall(p.rest)
+		if v, err = p.value(depth); len(v.items) > 0 && v.items[0].kind == list && (len(v.items) == 1 || v.items[1].kind == word) {
+			v = v.items[0]
+		}
 	case opensBracket(p.rest):
 		source := p.rest
 		v.kind, v.items, err = p.items(depth)
@@ -147,10 +165,14 @@ func (p *bracketParser) quoted() (text string, err error) {
 		return "", bad.Errorf("the quote in %s is not closed; the text may be cut short", bad.Quote(p.rest))
 	}
 	text, p.rest = p.rest[1:end], p.rest[end+1:]
-	if strings.Contains(text, `\`) && json.Unmarshal([]byte(`"`+text+`"`), &text) != nil {
+	if !strings.Contains(text, `\`) {
+		return text, nil
+	}
+	var unescaped string // on the heap, so only text with an escape pays for it
+	if json.Unmarshal([]byte(`"`+text+`"`), &unescaped) != nil {
 		return "", bad.Errorf("%s has an escape that JSON lacks; write a backslash as two", bad.Quote(text))
 	}
-	return text, nil
+	return unescaped, nil
 }
 
 // closingQuote returns the index of the quote that closes text[0] on its line, or -1.

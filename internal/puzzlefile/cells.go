@@ -2,7 +2,6 @@ package puzzlefile
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -29,6 +28,11 @@ func isBlank(line string) bool {
 	return strings.TrimFunc(line, func(r rune) bool { return textfile.IsSpace(r) || strings.ContainsRune(`,;"`, r) }) == ""
 }
 
+// isEmptyRow reports whether a line is a drawn row with nothing in it: | | | |.
+func isEmptyRow(line string) bool {
+	return strings.Trim(line, "|│ \t") == "" && !isBlank(line)
+}
+
 // isDecoration reports whether a line is a comment, or the frame of a drawn grid: +---+---+.
 func isDecoration(line string) bool {
 	if textfile.IsComment(textfile.Trim(line)) {
@@ -37,17 +41,6 @@ func isDecoration(line string) bool {
 	isBox := func(r rune) bool { return r >= '─' && r <= '╿' }
 	drawn := func(r rune) bool { return isBox(r) || strings.ContainsRune("+-=|: ", r) }
 	return strings.TrimFunc(line, drawn) == "" && (strings.ContainsAny(line, "+=|") || strings.ContainsFunc(line, isBox))
-}
-
-// labelled matches a name before a puzzle: "Level 3: ", "board = ", "12. " or "12) ".
-var labelled = regexp.MustCompile(`^\s*(?:([^:=/\[({"]{1,80}?)\s*[:=] *|(\d+)[.)] +)`)
-
-func cutLabel(line string) (label, rest string) {
-	match := labelled.FindStringSubmatch(line)
-	if match == nil {
-		return "", line
-	}
-	return match[1] + match[2], line[len(match[0]):]
 }
 
 // groupsOf cuts a line into groups of cells. A slash always ends a group. A

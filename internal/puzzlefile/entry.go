@@ -46,6 +46,8 @@ type Entry struct {
 	Level int
 	Stars env.StarTimes
 	Route string
+	// Note tells of a field that looks meant for the reader, and was not used.
+	Note string
 	// Extra holds the other named columns or fields, in the file's order.
 	Extra []Field
 

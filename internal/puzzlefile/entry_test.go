@@ -154,6 +154,21 @@ var spellings = map[string][]string{
 	},
 }
 
+func TestARecordCostsFewAllocations(t *testing.T) {
+	const lines = 1000
+	text := strings.Repeat(`{"id":"12","game":"tidy","puzzle":"`+room+`","status":"optimal","par":3,"route":"1>3 2>1 2>3","note":null}`+"\n", lines)
+	each := testing.AllocsPerRun(1, func() {
+		for e, err := range puzzlefile.Read("f", strings.NewReader(text), puzzlefile.Options{}) {
+			if err != nil || e.Err != nil {
+				t.Fatal(err, e.Err)
+			}
+		}
+	}) / lines
+	if each > 6 {
+		t.Errorf("a line costs %.1f allocations", each)
+	}
+}
+
 func TestSpellingsOfARoute(t *testing.T) {
 	for puzzle, routes := range spellings {
 		e := parse(t, puzzle, env.Frame{})

@@ -65,7 +65,9 @@ func (e *Entry) take(c *recogniser, name, text string) (taken bool, err error) {
 	case "three_stars":
 		e.Stars.Three, err = textfile.Number(text)
 	case "level":
-		e.Level = count(text)
+		if e.Level = count(text); e.Level == 0 {
+			e.Note = "the level " + bad.Quote(text) + " is no whole number from 1, so it is left out"
+		}
 		return e.Level > 0, nil
 	case "capacity":
 		c.frame.Capacity = cmp.Or(c.frame.Capacity, count(text))

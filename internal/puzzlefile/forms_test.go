@@ -54,16 +54,20 @@ var oneForms = map[string][]string{
 		"[[1,2,3],[null,4,6],[7,5,8]]", "((1, 2, 3), (None, 4, 6), (7, 5, 8))", "{{1,2,3},\n{0,4,6},\n{7,5,8}};", "(1 2 3) (0 4 6) (7 5 8)",
 		"[[1. 2. 3.]\n [0. 4. 6.]\n [7. 5. 8.]]", "[1, 2, 3]\n[0, 4, 6]\n[7, 5, 8]", "[\n[1,2,3],\n[0,4,6],\n[7,5,8]\n]", "[1 2 3; 0 4 6; 7 5 8]",
 		`["1 2 3", "0 4 6", "7 5 8"]`, `{"board": [1,2,3,0,4,6,7,5,8], "size": 3}`, `{"Puzzle": "1 2 3\/0 4 6\/7 5 8"}`, `{'start': '` + board + `'}`,
+		"array([[1, 2, 3],\n       [0, 4, 6],\n       [7, 5, 8]], dtype=uint8)", "[array([1, 2, 3]), array([0, 4, 6]), array([7, 5, 8])]",
+		"|   |   |   |\n| 1 | 2 | 3 |\n|   |   |   |\n|   | 4 | 6 |\n|   |   |   |\n| 7 | 5 | 8 |\n|   |   |   |",
 		"puzzle\n" + board, "puzzle,note\n\"1 2 3\n0 4 6\n7 5 8\",a", "note;puzzle\nx;[[1, 2, 3], [0, 4, 6], [7, 5, 8]]",
 	},
 	room: {
 		"ABB / BAAA / B / -", "ABB-/BAAA/B---/----", "ABB./BAAA/B.../....", "ABB/BAAA/B/0", "ABB/BAAA/B/empty", "ABB/BAAA/B/-/", "ABB|BAAA|B|-", "ABB BAAA B -", "ABB,BAAA,B,-",
 		"A B B/B A A A/B/-", "A,B,B;B,A,A,A;B;-", "ABB\nBAAA\nB\n-", "4\nABB\nBAAA\nB\n-", "A\tB\tB\t\nB\tA\tA\tA\nB\t\t\t\n-\t\t\t",
 		"Tube 1: A B B\nTube 2: B A A A\nTube 3: B\nTube 4:", `["ABB", "BAAA", "B", ""]`, "[['A','B','B'],['B','A','A','A'],['B'],[]]",
+		"|A|B|B| |\n|B|A|A|A|\n|B| | | |\n| | | | |", "tube: ABB\ntube: BAAA\ntube: B\ntube:",
 		"[A, B, B]\n[B, A, A, A]\n[B]\n[]", `{"level": 2, "tubes": [["A","B","B",null],["B","A","A","A"],["B","","",""],["Empty","Empty","Empty","Empty"]]}`,
 	},
 	words:                     {"jar, mug, mug / mug, jar, jar, jar / mug / -", "jar mug mug, mug jar jar jar, mug, -", "jar mug mug\nmug jar jar jar\nmug\n-"},
-	"-/ABB/BAAA/B":            {"id,puzzle\n,'-/ABB/BAAA/B", "puzzle\n'-/ABB/BAAA/B", "0/ABB/BAAA/B"},
+	"-/ABB/BAAA/B":            {"id,puzzle\n,'-/ABB/BAAA/B", "puzzle\n'-/ABB/BAAA/B", "0/ABB/BAAA/B", "1:\n2: ABB\n3: BAAA\n4: B", "tube:\ntube: ABB\ntube: BAAA\ntube: B"},
+	"#f00 #f00 #f00 #f00/-":   {"#f00 #f00 #f00 #f00\n#add one more\n-"},
 	"ABB/-/BAAA/B":            {"ABB//BAAA/B"},
 	"1 1 1 1/A A B B/B B A A": {"1111/AABB/BBAA"},
 	"0 1 1/1 0 0 0/1/-":       {"[[0,1,1],[1,0,0,0],[1],[]]"},
@@ -97,6 +101,11 @@ var files = []struct {
 	{"a blank line ends a room", "ABB\nBAAA\nB\n-\n\n1 2 3\n4 5 6\n7 0 8", []string{room, other}},
 	{"labels are ids", "a: " + board + "\n2. " + room + "\nb = [1,2,3,4,5,6,7,0,8]\n17 " + board, []string{"a=" + board, "2=" + room, "b=" + other, "17=" + board}},
 	{"numbered titles are ids", "Easy one\n\n1 2 3\n0 4 6\n7 5 8\n\nLevel 4\nABB\nBAAA\nB\n-\n\nLast:\n" + other, []string{board, "Level 4=" + room, "Last=" + other}},
+	{"a numbered title names any puzzle", "Level 1\n" + room + "\nLevel 2\n\n" + board + "\nLevel 3\n2 1 1\n1 2 2 2\n1\n-", []string{"Level 1=" + room, "Level 2=" + board, "Level 3=2 1 1/1 2 2 2/1/-"}},
+	{"labelled shelves may start empty", "a:\nTube 1:\nTube 2:\nTube 3: ABB\nTube 4: BAAA\nTube 5: B\n\n1:\n1: ABB\n2: BAAA\n3: B\n4:", []string{"a=-/-/ABB/BAAA/B", "1=" + room}},
+	{"a bad grid costs no neighbour", "1 2 3\n0 4 6\n7 7 8\n1 2 3\n4 5 6\n7 0 8\n1 2 3\n0 4\n7 5 8\n1 2 3\n0 4 6\n7 5 8", []string{"invalid", other, "invalid", board}},
+	{"an index is not taken for the gap", "0,1,2,3,,4,6,7,5,8\n9,1,2,3,,4,6,7,5,8\n5,1,2,3,,4,6,7,5,8", []string{"invalid", "invalid", "5=" + board}},
+	{"a cell's names may hold any mark", `{"puzzle": "(1,1) (1,1)/(1,1) (1,1)"}`, []string{"(1,1) (1,1)/(1,1) (1,1)"}},
 	{"a table needs no header", "x1," + board + ",3\nx2;" + room, []string{"x1=" + board, "x2=" + room}},
 	{"an index may equal the last tile", "8 1 2 3 0 4 6 7 5 8", []string{"8=" + board}},
 	{"each bad line is one answer", board + "\nhello\nworld\n1 2 3 4 5 6 7 8\n" + room, []string{board, "invalid", "invalid", "invalid", room}},
@@ -119,6 +128,15 @@ func TestFiles(t *testing.T) {
 		if got := spell(t, tc.text, puzzlefile.Options{}); !slices.Equal(got, tc.want) {
 			t.Errorf("%s: got %q, want %q", tc.name, got, tc.want)
 		}
+	}
+}
+
+func TestABadGridCostsNoneOfALongRun(t *testing.T) {
+	const sound = "1 2 3 4/5 6 7 8/9 10 11 12/13 14 0 15"
+	text := strings.Replace(strings.Repeat(strings.ReplaceAll(sound, "/", "\n")+"\n", 100), "15", "14", 1)
+	want := append([]string{"invalid"}, slices.Repeat([]string{sound}, 99)...)
+	if got := spell(t, text, puzzlefile.Options{}); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }
 

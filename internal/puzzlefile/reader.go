@@ -22,6 +22,8 @@ type reader struct {
 	block      []part
 	blockBytes int
 	label      string // from a line that held nothing else
+	bare       []part // such lines in a row, numbered one after the other
+	aboveBare  string // the label before those
 	afterWhole bool   // the line before the block was a whole puzzle
 	afterFault bool   // the latest puzzle was invalid
 	// titles are invalid puzzles at the top. A header beneath them shows that they
@@ -90,6 +92,8 @@ func (r *reader) line(line textfile.Line) {
 		return
 	}
 	switch text := uncomment(line.Text); {
+	case len(r.block) > 0 && isEmptyRow(text): // an empty shelf
+		r.part(part{line: line.Number, text: text, cells: []string{"", ""}})
 	case isDecoration(line.Text):
 	case line.Err != nil:
 		r.refuse(line.Number, text, line.Err)
@@ -106,15 +110,12 @@ func (r *reader) line(line textfile.Line) {
 func (r *reader) content(line int, written string) {
 	label, text := cutLabel(written)
 	switch {
-	case opensBracket(textfile.Trim(text)):
+	case opensBracket(cutCall(textfile.Trim(text))):
 		r.brackets(line, label, text)
 	case len(text) > maxPuzzleBytes:
 		r.refuse(line, text, errTooLong)
-	case isBlank(text) && r.continuesLabels(label): // "Tube 5:" under "Tube 4: red blue"
-		r.part(part{line: line, text: written, label: label})
 	case isBlank(text):
-		r.endBlock()
-		r.label, r.afterWhole = label, false
+		r.bareLabel(part{line: line, text: written, label: label})
 	default:
 		groups := groupsOf(text)
 		r.wholeOrPart(line, label, text, groups, r.recogniser.line(groups, text))
@@ -135,7 +136,7 @@ func (r *reader) whole(line int, label, text string, found reading) {
 func (r *reader) refuse(line int, text string, err error) { r.whole(line, "", text, reading{err: err}) }
 
 func (r *reader) emit(e Entry) {
-	r.label, r.afterFault = "", e.Err != nil
+	r.label, r.bare, r.afterFault = "", nil, e.Err != nil
 	if e.Err != nil && r.emitted == 0 && len(r.titles) < textfile.MaxTitleLines {
 		r.titles = append(r.titles, e)
 		return

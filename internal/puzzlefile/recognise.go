@@ -107,8 +107,28 @@ func (c recogniser) text(text string) reading {
 	if text = textfile.Trim(text); text == "" {
 		return reading{err: bad.Errorf("the puzzle is missing; fill it in, or remove the row")}
 	}
-	var groups [][]string
-	if !opensBracket(text) {
+	found := c.written(text)
+	if found.err != nil && strings.Contains(text, "/") {
+		if own := c.groups(plainGroups(text), text); own.err == nil {
+			return own
+		}
+	}
+	return found
+}
+
+// plainGroups cuts at slashes and spaces alone, as the games' own notation does,
+// in which a name may hold any other mark: rgb(9,9,0).
+func plainGroups(text string) (groups [][]string) {
+	for group := range strings.SplitSeq(text, "/") {
+		groups = append(groups, cellsOf(group, ""))
+	}
+	return groups
+}
+
+// written reads one puzzle in lines, separators or brackets.
+func (c recogniser) written(text string) reading {
+	if !opensBracket(cutCall(text)) {
+		var groups [][]string
 		for line := range strings.Lines(text) {
 			if line = strings.TrimSuffix(line, "\n"); !isBlank(line) {
 				groups = append(groups, groupsOf(line)...)

@@ -52,7 +52,9 @@ func IsSpace(r rune) bool {
 }
 
 // hashedValue matches a colour, which may be a name, and a spreadsheet's error.
-var hashedValue = regexp.MustCompile(`^#([[:xdigit:]]{6}\b|N/A\b|[\p{Lu}/0]+[!?])`)
+// A short colour needs a letter and no words after it: #123 and "#add more" are remarks.
+var hashedValue = regexp.MustCompile(`^#([[:xdigit:]]{6}([[:xdigit:]]{2})?\b|` +
+	`(?i:[a-f][[:xdigit:]]{2}|\d[a-f][[:xdigit:]]|\d\d[a-f])\s*($|[#,;/|\]-])|N/A\b|[\p{Lu}/0]+[!?])`)
 
 // IsComment reports whether text begins a comment, or the fence round a block of
 // code. Values such as #ff8800 and #DIV/0! are none.

@@ -191,12 +191,11 @@ func (t *Table) split(text string, nextLine func() (string, bool)) (cells []stri
 				return cells, err
 			}
 		} else {
-			cell, text, more = strings.Cut(text, t.delimiter)
+			if cell, text, more = strings.Cut(text, t.delimiter); t.delimiter == aligned && Trim(cell) == "-" {
+				cell = ""
+			}
 		}
-		if cell = Unescape(Trim(cell)); cell == "-" && t.delimiter == aligned {
-			cell = ""
-		}
-		cells = append(cells, cell)
+		cells = append(cells, Unescape(Trim(cell)))
 	}
 	return cells, nil
 }
