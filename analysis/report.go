@@ -62,5 +62,5 @@ func reportRun(ctx context.Context, run *store.Run) (string, error) {
 	if err := group.Wait(); err != nil {
 		return "", err
 	}
-	return narrate.Terminal(s), narrate.Page(s, plots).Write(filepath.Join(run.Dir, "report.html"))
+	return narrate.Terminal(s), narrate.Page(s, plots).Write(ctx, filepath.Join(run.Dir, "report.html"))
 }

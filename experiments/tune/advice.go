@@ -51,8 +51,7 @@ func (t *tuner) advise(ctx context.Context, levels []tuning.Level) ([]string, er
 	}
 	say(tooHard, "the target is harder than any candidate", t.remedies(t.extend("harder", "weaker")...)...)
 	say(tooEasy, "the target is easier than any candidate", t.remedies(t.extend("easier", "stronger")...)...)
-	say(inside, "the target is in that range, but no free candidate was found near it",
-		t.remedies(t.moreCandidates(), "ask for fewer levels", "widen tolerance")...)
+	say(inside, "the target is in that range, but no free candidate was found near it", t.remedies(t.fill()...)...)
 	say(pinned, "the pinned puzzle misses its target", "move the pin", "change the curve there")
 	return advice, nil
 }
@@ -69,11 +68,13 @@ func (t *tuner) extend(levels, agent string) []string {
 	return remedies
 }
 
-func (t *tuner) moreCandidates() string {
+// fill returns the remedies for a target that is in range.
+func (t *tuner) fill() []string {
+	remedies := []string{"raise effort", "add presets"}
 	if len(t.spec.presets) == 0 {
-		return "add presets to fill the gaps"
+		remedies = []string{"give the curve the range and shape that your levels have", "add presets to fill the gaps"}
 	}
-	return "raise effort, add presets"
+	return append(remedies, "ask for fewer levels", "widen tolerance")
 }
 
 // remedies adds to those given the constraints that may be in the way.
@@ -142,12 +143,4 @@ func spans(levels []int) string {
 
 func orList(items []string) string {
 	return strings.Join(items[:len(items)-1], ", ") + ", or " + items[len(items)-1]
-}
-
-// count words a number of things.
-func count(n int, thing string) string {
-	if n == 1 {
-		return "1 " + thing
-	}
-	return fmt.Sprintf("%d %ss", n, thing)
 }

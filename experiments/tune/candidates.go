@@ -10,6 +10,7 @@ import (
 	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/progress"
 	"github.com/parlab/parlab/internal/puzzlefile"
+	"github.com/parlab/parlab/internal/words"
 )
 
 // A candidate is a puzzle that may become a level. No two are twins, and each has a route.
@@ -111,7 +112,7 @@ func (t *tuner) prove(ctx context.Context, what string, entries []*puzzlefile.En
 	if len(entries) == 0 {
 		return nil, nil
 	}
-	bar := progress.Start(ctx, "proving par for "+count(len(entries), what), int64(len(entries)))
+	bar := progress.Start(ctx, "proving par for "+words.Count(len(entries), what), int64(len(entries)))
 	defer bar.Done()
 	puzzles := make([]env.Puzzle, len(entries))
 	return puzzles, parallel(ctx, t.workers, len(entries), func(ctx context.Context, _, i int) (err error) {

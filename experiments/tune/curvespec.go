@@ -6,6 +6,7 @@ import (
 
 	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/textfile"
+	"github.com/parlab/parlab/internal/words"
 )
 
 // readCurve reads the one of curve, shape and curve_file that the spec gives.
@@ -75,7 +76,7 @@ func (s *Spec) readCurveFile() error {
 		return s.table.Errorf("curve_file", "%s has no target for level 1; a pack's levels start there, so give it one", path)
 	case !numbered && len(points) < needed:
 		return s.table.Errorf("curve_file", "%s has %s for %d levels; give each level one, or add a column named level",
-			path, count(len(points), "target"), needed)
+			path, words.Count(len(points), "target"), needed)
 	}
 	s.curve, s.length = joined(points), int(points[len(points)-1].x)
 	return nil

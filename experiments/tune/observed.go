@@ -8,6 +8,7 @@ import (
 	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/puzzlefile"
 	"github.com/parlab/parlab/internal/textfile"
+	"github.com/parlab/parlab/internal/words"
 )
 
 // The limits of observed results.
@@ -81,7 +82,7 @@ func (s *Spec) readResults(path string) (levels []observation, err error) {
 		return nil
 	})
 	if err == nil && len(levels) < minObserved {
-		err = bad.Errorf("%s has results for %s; a fit needs at least %d, and some dozens to be of use", path, count(len(levels), "level"), minObserved)
+		err = bad.Errorf("%s has results for %s; a fit needs at least %d, and some dozens to be of use", path, words.Count(len(levels), "level"), minObserved)
 	}
 	return levels, err
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/parlab/parlab/internal/progress"
+	"github.com/parlab/parlab/internal/words"
 )
 
 // choose fills the slots by successive halving. Every candidate plays a few
@@ -15,11 +16,12 @@ import (
 // level is not lost to the next.
 func (t *tuner) choose(ctx context.Context) error {
 	for rung := range t.budget.rungs {
-		entrants, label := t.field, "screening"
+		entrants := t.field
 		if rung > 0 {
-			entrants, label = t.qualifiers(ctx, rung), "racing"
+			entrants = t.qualifiers(ctx, rung)
 		}
-		bar := progress.Start(ctx, fmt.Sprintf("%s %d candidates", label, len(entrants)), int64(len(entrants)))
+		label := fmt.Sprintf("racing %s, round %d of %d", words.Count(len(entrants), "candidate"), rung+1, len(t.budget.rungs))
+		bar := progress.Start(ctx, label, int64(len(entrants)))
 		err := t.lift(ctx, entrants, rung, bar)
 		if bar.Done(); err != nil {
 			return err
@@ -28,10 +30,31 @@ func (t *tuner) choose(ctx context.Context) error {
 			return err
 		}
 	}
-	for i, c := range assign(ctx, t.slots, t.onRung(len(t.budget.rungs)-1)) {
-		t.rows[t.slots[i].row] = c
+	picks := assign(ctx, t.slots, t.onRung(len(t.budget.rungs)-1))
+	if err := ctx.Err(); err != nil {
+		return err
 	}
-	return ctx.Err()
+	t.seat(picks)
+	return nil
+}
+
+// seat puts each slot's pick in its row. Picks that the episodes cannot tell
+// apart, such as those that are always solved, trade slots so that the shorter
+// route gets the easier target.
+func (t *tuner) seat(picks []*candidate) {
+	type likeness struct {
+		place float64
+		size  int
+	}
+	alike := map[likeness][]*candidate{}
+	for _, i := range ranking(picks, func(c *candidate) float64 { return float64(len(c.Route)) }) {
+		key := likeness{picks[i].place, picks[i].size}
+		alike[key] = append(alike[key], picks[i])
+	}
+	for _, i := range ranking(t.slots, func(s slot) float64 { return t.metric.hardness(s.place) }) {
+		key := likeness{picks[i].place, picks[i].size}
+		t.rows[t.slots[i].row], alike[key] = alike[key][0], alike[key][1:]
+	}
 }
 
 // qualifiers returns the candidates that go up to the rung. The designer's own

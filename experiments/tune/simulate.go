@@ -52,7 +52,13 @@ func (t *tally) estimate(m *metric, p env.Puzzle) stats.Estimate {
 	case m.rate:
 		return stats.Wilson(t.sum, float64(t.counted))
 	}
-	return stats.Student(t.sum, t.squares, float64(t.counted))
+	mean := stats.Student(t.sum, t.squares, float64(t.counted))
+	if mean.Low == mean.High && !m.needsClock {
+		// Equal counts prove no certainty: a share too small to be seen may be one off.
+		unseen := stats.Wilson(0, float64(t.counted)).High
+		mean.Low, mean.High = mean.Value-unseen, mean.Value+unseen
+	}
+	return mean
 }
 
 // A trial asks for a tally to be brought up to a number of episodes.

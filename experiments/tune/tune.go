@@ -25,6 +25,7 @@ import (
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/outdir"
+	"github.com/parlab/parlab/internal/progress"
 	"github.com/parlab/parlab/internal/seed"
 	"github.com/parlab/parlab/internal/specfile"
 	"github.com/parlab/parlab/internal/tuning"
@@ -46,6 +47,7 @@ const (
 	packCSV     = "pack.csv"
 	packJSON    = "pack.json"
 	parAloneCSV = "par-alone.csv"
+	reportFile  = "report.html"
 )
 
 // Run tunes a pack, writes it to dir with its plots and report, and returns a
@@ -56,7 +58,7 @@ func (s *Spec) Run(ctx context.Context, dir string, options Options) (summary st
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("%s\nPack:   %s\nReport: %s\n", pack.Summary(), filepath.Join(dir, packCSV), filepath.Join(dir, "report.html")), nil
+	return fmt.Sprintf("%s\nPack:   %s\nReport: %s\n", pack.Summary(), filepath.Join(dir, packCSV), filepath.Join(dir, reportFile)), nil
 }
 
 func (s *Spec) run(ctx context.Context, dir string, options Options) (*tuning.Pack, error) {
@@ -74,7 +76,11 @@ func (s *Spec) run(ctx context.Context, dir string, options Options) (*tuning.Pa
 	defer folder.Close()
 	missing := func(name string) bool { _, err := os.Stat(filepath.Join(dir, name)); return err != nil }
 	if pack, err := tuning.Read(dir); err == nil && folder.Resumed && !slices.ContainsFunc(files, missing) {
-		return pack, nil
+		progress.Notef(ctx, "the pack in %s is finished already", dir)
+		if missing(reportFile) {
+			err = pack.Draw(ctx, dir)
+		}
+		return pack, err
 	}
 	pack, err := newTuner(s, cmp.Or(options.Workers, runtime.GOMAXPROCS(0))).tune(ctx)
 	if err != nil {

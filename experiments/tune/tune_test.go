@@ -248,6 +248,32 @@ func TestCancelling(t *testing.T) {
 	}
 }
 
+func TestLevelsThatPlayAlikeAreOrderedByPar(t *testing.T) {
+	const levels = "id,puzzle\nseven,ABAB/BABA/-/-\none,A/AAA\nthree,ABB/BAAA/B/-\n"
+	for curve, want := range map[string][]string{
+		"curve = [[1, 0.95], [3, 0.5]]":              {"one", "three", "seven"},
+		"curve = [[1, 0.5], [3, 0.95]]":              {"seven", "three", "one"},
+		"curve = [[1, 0], [3, 1]]\nmetric = 'hints'": {"one", "three", "seven"},
+	} {
+		pack := tuned(t, "file = 'f.csv'\neffort = 0.01\n"+curve+"\n[tune.agent]\nkind = 'exact'", "f.csv", levels)
+		if got := ids(pack.Levels); !slices.Equal(got, want) {
+			t.Errorf("%s gives %v", curve, got)
+		}
+		for _, l := range pack.Levels {
+			if l.Estimate.Low == l.Estimate.High {
+				t.Errorf("%s: 40 equal episodes give %+v", curve, *l.Estimate)
+			}
+		}
+	}
+}
+
+func TestAMissOfExactlyTheToleranceIsReached(t *testing.T) {
+	pack := tuned(t, "file = 'f.txt'\ncurve = [[1, 0.95]]\neffort = 0.1\n[tune.agent]\nkind = 'exact'", "f.txt", "A/AAA\n")
+	if l := pack.Levels[0]; !l.Reached {
+		t.Errorf("%+v does not reach %v", *l.Estimate, l.Target)
+	}
+}
+
 func TestSpans(t *testing.T) {
 	if got := spans([]int{3, 3, 5, 6, 7, 9}); got != "Levels 3, 5-7, 9" {
 		t.Errorf("spans = %q", got)

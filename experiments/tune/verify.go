@@ -80,7 +80,8 @@ func (t *tuner) describe(row int, c *candidate) tuning.Level {
 // reaches reports whether the target is within the tolerance of the estimate, or
 // so near that the episodes cannot tell them apart.
 func (t *tuner) reaches(simulated stats.Estimate, target float64) bool {
-	return math.Abs(t.toReal(simulated.Value)-target) <= t.tolerance.at(target) ||
+	const slack = 1e-9 // in floating point, 1 − 0.95 is more than 0.05
+	return math.Abs(t.toReal(simulated.Value)-target) <= t.tolerance.at(target)+slack ||
 		t.toReal(simulated.Low) <= target && target <= t.toReal(simulated.High)
 }
 

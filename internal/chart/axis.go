@@ -10,6 +10,14 @@ import (
 	"gonum.org/v1/plot/vg"
 )
 
+// title owns up to the scale Asinh, whose ticks may be as even as −100, 0 and 100.
+func (a Axis) title() string {
+	if a.Scale == Asinh {
+		return a.Label + " (log scale)"
+	}
+	return a.Label
+}
+
 // warp maps a value to its distance along the axis, in the scale's own units.
 func (s Scale) warp(v float64) float64 {
 	switch s {

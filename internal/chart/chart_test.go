@@ -2,7 +2,9 @@ package chart
 
 import (
 	"bytes"
+	"context"
 	"encoding/xml"
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -82,6 +84,25 @@ func TestTicks(t *testing.T) {
 		if got := strings.Join(labels, " "); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestAnUnevenScaleIsNamed(t *testing.T) {
+	for scale, named := range map[Scale]bool{Asinh: true, Percent: false} {
+		points := []Point{{X: 0, Y: -130}, {X: 1, Y: 400}}
+		f := &Figure{Panels: []Panel{{Y: Axis{Label: "moves", Scale: scale}, Series: []Series{{Points: points}}}}}
+		if bytes.Contains(f.SVG(PageWidth), []byte("log scale")) != named {
+			t.Errorf("scale %v: want named = %v", scale, named)
+		}
+	}
+}
+
+func TestAnInterruptStopsAnImage(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	var image bytes.Buffer
+	if err := (&Figure{Title: "A figure"}).writePNG(ctx, &image); !errors.Is(err, context.Canceled) || image.Len() > 0 {
+		t.Errorf("wrote %d bytes, with the error %v", image.Len(), err)
 	}
 }
 

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"context"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -42,12 +43,15 @@ func (f *Figure) layOut(width vg.Length, columns int, raster bool) *sheet {
 
 func (s *sheet) size() (width, height vg.Length) { return s.width, -s.y }
 
-func (s *sheet) paint(onto vg.CanvasSizer) {
+// paint draws the sheet, or some of it once ctx is done.
+func (s *sheet) paint(ctx context.Context, onto vg.CanvasSizer) {
 	c := draw.New(onto)
 	fill(c, paper, box(c.Min, c.Max))
 	c.Translate(vg.Point{Y: -s.y})
 	for _, part := range s.parts {
-		part(c)
+		if ctx.Err() == nil {
+			part(c)
+		}
 	}
 }
 

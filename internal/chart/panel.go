@@ -105,7 +105,7 @@ func (a Axis) apply(t *typesetter, to *plot.Axis, values []float64, length vg.Le
 	}
 	to.Min, to.Max = a.extent(values, float64(margin/max(length-2*margin, 20)))
 	to.Tick.Marker = plot.ConstantTicks(a.ticks(to.Min, to.Max, length, room))
-	to.Label.Text = strings.Join(t.wrap(a.Label, to.Label.TextStyle, length+12), "\n")
+	to.Label.Text = strings.Join(t.wrap(a.title(), to.Label.TextStyle, length+12), "\n")
 }
 
 // paint draws the panel's contents in the data area c of its axes g.

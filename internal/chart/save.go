@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"context"
 	"image/png"
 	"io"
@@ -33,7 +34,7 @@ func (f *Figure) SVG(width vg.Length) []byte {
 	}
 	s := f.layOut(width, columns, false)
 	canvas := vgsvg.New(s.size())
-	s.paint(canvas)
+	s.paint(context.Background(), canvas) // quick, with no pixels to fill
 	var svg strings.Builder
 	_, _ = canvas.WriteTo(&svg) // a builder takes everything
 	return []byte(oneFont.Replace(svg.String()))
@@ -47,12 +48,25 @@ var oneFont = strings.NewReplacer(
 	`style="font-family:Liberation Sans;font-variant:normal;`, `style="`,
 )
 
-func (f *Figure) writePNG(w io.Writer) error {
+func (f *Figure) writePNG(ctx context.Context, w io.Writer) error {
 	s := f.layOut(PageWidth, max(f.Columns, 1), true)
 	canvas := vgimg.NewWith(vgimg.UseWH(s.size()), vgimg.UseDPI(dotsPerInch))
-	s.paint(canvas)
+	s.paint(ctx, canvas)
 	// Harder compression would be the larger part of a report's time.
-	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, canvas.Image())
+	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(heedful{ctx, w}, canvas.Image())
+}
+
+// A heedful writer fails once its context is done.
+type heedful struct {
+	ctx context.Context
+	io.Writer
+}
+
+func (h heedful) Write(p []byte) (int, error) {
+	if err := h.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return h.Writer.Write(p)
 }
 
 // Save writes each figure into dir, which it makes, as NAME.png and NAME.svg.
@@ -67,8 +81,9 @@ func Save(ctx context.Context, dir string, figures ...*Figure) error {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			if err := wholefile.Write(filepath.Join(dir, f.Name+".png"), f.writePNG); err != nil {
-				return err
+			write := func(w io.Writer) error { return f.writePNG(ctx, w) }
+			if err := wholefile.Write(filepath.Join(dir, f.Name+".png"), write); err != nil {
+				return cmp.Or(ctx.Err(), err)
 			}
 			return wholefile.WriteBytes(filepath.Join(dir, f.Name+".svg"), f.SVG(PageWidth))
 		})

@@ -5,6 +5,7 @@ package page
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
@@ -13,6 +14,8 @@ import (
 	"io"
 	"strings"
 	"sync"
+
+	"gonum.org/v1/plot/vg"
 
 	"github.com/parlab/parlab/internal/chart"
 	"github.com/parlab/parlab/internal/wholefile"
@@ -103,12 +106,16 @@ type image struct {
 }
 
 // Write stores the page at path.
-func (p *Page) Write(path string) error {
+func (p *Page) Write(ctx context.Context, path string) error {
 	var bare bytes.Buffer
 	if err := p.render(&bare, nil); err != nil {
 		return err
 	}
-	return wholefile.Write(path, func(w io.Writer) error { return p.render(w, p.images(pageBytes-bare.Len())) })
+	images := p.images(ctx, pageBytes-bare.Len())
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return wholefile.Write(path, func(w io.Writer) error { return p.render(w, images) })
 }
 
 func (p *Page) render(w io.Writer, images map[*chart.Figure]image) error {
@@ -119,13 +126,16 @@ func (p *Page) render(w io.Writer, images map[*chart.Figure]image) error {
 }
 
 // images draws the figures for wide screens and then for phones, while room lasts.
-func (p *Page) images(room int) map[*chart.Figure]image {
+func (p *Page) images(ctx context.Context, room int) map[*chart.Figure]image {
 	var figures []*chart.Figure
 	for _, s := range p.Sections {
 		figures = append(figures, s.Figures...)
 	}
-	embed := func(svg []byte) string {
-		url := "data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg)
+	embed := func(f *chart.Figure, width vg.Length) string {
+		if ctx.Err() != nil {
+			return ""
+		}
+		url := "data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(f.SVG(width))
 		size := len(url) + strings.Count(url, "+")*len("#43;") // as escaped
 		if size > room {
 			return ""
@@ -135,10 +145,10 @@ func (p *Page) images(room int) map[*chart.Figure]image {
 	}
 	images := map[*chart.Figure]image{}
 	for _, f := range figures {
-		images[f] = image{Wide: template.URL(embed(f.SVG(chart.PageWidth)))}
+		images[f] = image{Wide: template.URL(embed(f, chart.PageWidth))}
 	}
 	for _, f := range figures {
-		images[f] = image{images[f].Wide, template.Srcset(embed(f.SVG(chart.PhoneWidth)))}
+		images[f] = image{images[f].Wide, template.Srcset(embed(f, chart.PhoneWidth))}
 	}
 	return images
 }

@@ -1,6 +1,8 @@
 package page
 
 import (
+	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -29,13 +31,23 @@ func TestReplayDegrades(t *testing.T) {
 	}
 }
 
+func TestAnInterruptedPageIsNotWritten(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	path := filepath.Join(t.TempDir(), "report.html")
+	err := (&Page{Sections: []Section{{Figures: []*chart.Figure{{}}}}}).Write(ctx, path)
+	if _, absent := os.Stat(path); !errors.Is(err, context.Canceled) || absent == nil {
+		t.Errorf("Write = %v, and Stat = %v", err, absent)
+	}
+}
+
 func TestFiguresGiveWayBeforeFiveMegabytes(t *testing.T) {
 	section := Section{Code: strings.Repeat("x", pageBytes-60_000)}
 	for range 200 {
 		section.Figures = append(section.Figures, &chart.Figure{Title: "A figure"})
 	}
 	path := filepath.Join(t.TempDir(), "report.html")
-	if err := (&Page{Sections: []Section{section}}).Write(path); err != nil {
+	if err := (&Page{Sections: []Section{section}}).Write(t.Context(), path); err != nil {
 		t.Fatal(err)
 	}
 	html, err := os.ReadFile(path)

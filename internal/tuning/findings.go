@@ -23,7 +23,10 @@ func (p *Pack) findings() []string {
 	}
 	findings := []string{
 		fmt.Sprintf("Targets of %s reached%s: %d of %d.", p.Metric, p.forWhom(), reached, len(p.Levels)),
-		fmt.Sprintf("The pack misses its curve by %s on average; par alone misses it by %s.", p.missText(p.Miss), p.missText(p.ParAloneMiss)),
+	}
+	if measured(p.Levels) > 0 {
+		findings = append(findings, fmt.Sprintf("The pack misses its curve by %s on average; par alone misses it by %s.",
+			p.missText(p.Miss, p.Levels), p.missText(p.ParAloneMiss, p.ParAlone)))
 	}
 	return slices.Concat(findings, p.Advice, p.fitFindings(), p.originFindings(), p.remainingFindings())
 }
@@ -128,11 +131,29 @@ func (p *Pack) sampleSizes() string {
 	return "Episodes a puzzle: " + strings.Join(parts, ", ") + "."
 }
 
-func (p *Pack) missText(miss float64) string {
+// missText words the mean miss of the levels, and owns up to those that it leaves out.
+func (p *Pack) missText(miss float64, levels []Level) string {
+	text := number(miss)
 	if p.Relative {
-		return fmt.Sprintf("%.1f%%", 100*miss)
+		text = fmt.Sprintf("%.1f%%", 100*miss)
 	}
-	return number(miss)
+	switch n := measured(levels); {
+	case n == 0:
+		return "an unknown amount"
+	case n < len(levels):
+		return fmt.Sprintf("%s (%d of %d measured)", text, n, len(levels))
+	}
+	return text
+}
+
+// measured counts the levels that have an estimate.
+func measured(levels []Level) (n int) {
+	for _, l := range levels {
+		if l.Estimate != nil {
+			n++
+		}
+	}
+	return n
 }
 
 // number writes three decimals, and fewer for numbers from ten up.

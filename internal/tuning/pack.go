@@ -150,5 +150,5 @@ func (p *Pack) Draw(ctx context.Context, dir string) error {
 	if err := chart.Save(ctx, filepath.Join(dir, "plots"), figures...); err != nil {
 		return err
 	}
-	return report.Write(filepath.Join(dir, "report.html"))
+	return report.Write(ctx, filepath.Join(dir, "report.html"))
 }

@@ -38,7 +38,7 @@ func TestFindings(t *testing.T) {
 	findings := sample().Summary()
 	for _, want := range []string{
 		"predicted by the simulated player skill=casual: 1 of 3.",
-		"by 0.200 on average; par alone misses it by 0.400.",
+		"by 0.200 (2 of 3 measured) on average; par alone misses it by 0.400.",
 		"no better than par alone",
 		"run from 0.100 to 0.800; estimates beyond them are extrapolated",
 		"half are gone by level 2 (casual); 72% finish the pack (expert)",
@@ -46,6 +46,14 @@ func TestFindings(t *testing.T) {
 		if !strings.Contains(findings, want) {
 			t.Errorf("the findings lack %q:\n%s", want, findings)
 		}
+	}
+}
+
+func TestNoMissIsClaimedWithoutEstimates(t *testing.T) {
+	pack := sample()
+	pack.Levels, pack.Miss = pack.Levels[2:], 0
+	if text := pack.Summary(); strings.Contains(text, "misses") {
+		t.Error(text)
 	}
 }
 

@@ -40,7 +40,7 @@ func (p *Pack) targetSeries() chart.Series {
 
 // curveFigure sets the pack and par alone against the target, on one scale.
 func (p *Pack) curveFigure() *chart.Figure {
-	const missedStyle = 3 // past the skills' styles
+	const missedStyle = 7 // darker than any skill's colour
 	y := p.metricAxis()
 	reached := chart.Series{Name: "tuned level", Style: p.tunedStyle(), Mark: chart.Dots}
 	missed := chart.Series{Name: "target not reached", Style: missedStyle, Mark: chart.Dots}
@@ -59,15 +59,15 @@ func (p *Pack) curveFigure() *chart.Figure {
 			}
 		}
 	}
-	panel := func(title string, miss float64, series ...chart.Series) chart.Panel {
+	panel := func(title string, miss string, series ...chart.Series) chart.Panel {
 		series = slices.DeleteFunc(series, func(s chart.Series) bool { return len(s.Points) == 0 })
-		return chart.Panel{Title: title, Subtitle: "mean miss " + p.missText(miss), X: levelAxis, Y: y, Series: series}
+		return chart.Panel{Title: title, Subtitle: "mean miss: " + miss, X: levelAxis, Y: y, Series: series}
 	}
 	return &chart.Figure{
 		Name: "curve", Title: "Target against result", Columns: 2, Caption: p.source(),
 		Panels: []chart.Panel{
-			panel("The tuned pack", p.Miss, p.targetSeries(), reached, missed),
-			panel("Par alone", p.ParAloneMiss, p.targetSeries(), byPar),
+			panel("The tuned pack", p.missText(p.Miss, p.Levels), p.targetSeries(), reached, missed),
+			panel("Par alone", p.missText(p.ParAloneMiss, p.ParAlone), p.targetSeries(), byPar),
 		},
 	}
 }

@@ -72,7 +72,7 @@ func fill(f *chart.Figure, s *summary.Summary, rows func(*summary.Cohort) [][]ch
 		f.Caption += fmt.Sprintf(" Only the first %d of %d rows are drawn; summary.csv has all.", mostCohorts, all)
 	}
 	if slices.ContainsFunc(f.Panels, func(p chart.Panel) bool { return p.X.Scale == chart.Asinh || p.Y.Scale == chart.Asinh }) {
-		f.Caption += " Unevenly spaced ticks mark an axis that is linear near zero and logarithmic beyond."
+		f.Caption += " A log scale is linear near zero."
 	}
 	if crowded {
 		f.Caption += fmt.Sprintf(" At most %d agents are drawn; summary.csv has all.", mostEntrants)

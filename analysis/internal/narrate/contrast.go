@@ -89,6 +89,8 @@ func contrast(c *summary.Cohort, e, rival *summary.Entrant, solves, length *summ
 	switch {
 	case !rate.Known():
 		return "was not compared puzzle by puzzle"
+	case rate.Puzzles < fewestForClaim:
+		return "played only " + words.Count(rate.Puzzles, "puzzle") + ", too few to tell a difference"
 	case evident(rate):
 		text = "solves " + sayChange(rate, "%% percentage points %s")
 	case rate.Value == 0:
@@ -100,6 +102,8 @@ func contrast(c *summary.Cohort, e, rival *summary.Entrant, solves, length *summ
 	switch {
 	case !moves.Known():
 		return text
+	case moves.Puzzles < fewestForClaim:
+		return text + "; both solved only " + words.Count(moves.Puzzles, "puzzle") + ", too few to compare moves"
 	case evident(moves):
 		return text + ", and makes " + sayChange(moves, " %s moves") + both
 	case !evident(rate) && rate.Value != 0:

@@ -65,7 +65,8 @@ func TestFindingsFollowTheData(t *testing.T) {
 			"shows no clear difference in solves or moves", "no measure clearly predicts", "0 of 1 step",
 		}},
 		"moves settle a near tie": {tell(t, 60, solving(59, -1)), []string{"b (simulated) comes first", "makes 1.0 fewer moves"}},
-		"too few puzzles to tell": {tell(t, 4, solving(0, 0)), []string{"shows no clear difference in solves."}},
+		"too few puzzles to tell": {tell(t, 4, solving(0, 0)), []string{"played only 4 puzzles, too few to tell a difference."}},
+		"too few shared solves":   {tell(t, 60, solving(3, 50)), []string{"both solved only 3 puzzles, too few to compare moves."}},
 	} {
 		for _, want := range tc.want {
 			if !strings.Contains(tc.text, want) {
