@@ -3,6 +3,7 @@ package main
 import (
 	"strings"
 
+	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/recording"
 )
@@ -73,6 +74,13 @@ func (g *gym) record(numbers []int) (any, error) {
 	if err := e.ResetTo(puzzle); err != nil {
 		return nil, err
 	}
+	// A recording holds no rules, so whoever reads it has the game's own hints, with no cap.
+	rules := g.config.Rules
+	rules.MaxHints, rules.HintSource = 0, ""
+	replay, err := env.NewEpisode(puzzle, rules)
+	if err != nil {
+		return nil, err
+	}
 	episode := recording.Episode{Game: g.game.Name, Puzzle: puzzle.Start.String()}
 	if g.config.Hints {
 		episode.Route = g.game.FormatRoute(puzzle.Route)
@@ -83,8 +91,17 @@ func (g *gym) record(numbers []int) (any, error) {
 		}
 		episode.Actions = append(episode.Actions, g.game.FormatAction(e.Episode().State(), e.Actions()[number]))
 		e.Step(number)
+		if rules == g.config.Rules {
+			continue
+		}
+		replay.Do(e.Actions()[number])
+		if replay.Counts() != e.Episode().Counts() || !replay.State().Equal(e.Episode().State()) {
+			return nil, bad.Errorf("action %d on %s would replay differently, since a recording holds neither max_hints "+
+				"nor hint_source; ask for no hint that the mask forbids, and leave hint_source out",
+				len(episode.Actions), bad.Quote(episode.Puzzle))
+		}
 	}
 	var line strings.Builder
-	err := recording.Write(&line, episode)
+	err = recording.Write(&line, episode)
 	return line.String(), err
 }

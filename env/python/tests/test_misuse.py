@@ -208,3 +208,10 @@ early = resident_after(5_000)
 print(resident_after(100_000) - early)
 """)
     assert int(printed) < 100_000 * 80  # bytes; a leaked handle alone takes more
+
+
+def test_an_action_too_large_for_any_array_is_outside_the_space():
+    env = parlab.Env(game="tidy")
+    env.reset()
+    with pytest.raises(ValueError, match="outside"):
+        env.step(2**70)

@@ -2,6 +2,8 @@ import datetime
 import json
 
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 
 import parlab
@@ -102,3 +104,10 @@ def test_bad_arguments(call, error):
 
 def test_version_is_the_programs(command):
     assert parlab.__version__ in command("version")
+
+
+@pytest.mark.parametrize("kind", [pd.DataFrame, pl.DataFrame, pa.Table.from_pylist])
+def test_a_table_and_its_column_are_puzzles(kind):
+    rooms = parlab.generate("tidy-5", 3)
+    assert parlab.solve(kind(rooms)) == parlab.solve(rooms)
+    assert parlab.solve(kind(rooms)["puzzle"]) == parlab.solve(rooms)

@@ -97,3 +97,21 @@ def test_a_failed_evaluation_leaves_the_old_file(tmp_path):
     with pytest.raises(ValueError, match="outside the action space"):
         parlab.evaluate(lambda observation, info: 99, ["AAAA/BBBB", "ABB/BAAA/B/-"], path)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_evaluate_refuses_play_that_would_replay_differently(tmp_path):
+    board, path = "1 2 3/4 0 5/7 8 6", tmp_path / "new" / "played.jsonl"
+    hint = 4
+
+    def play(*actions, **options):
+        script = iter(actions)
+        options |= {"hints": True, "max_steps": len(actions)}
+        return parlab.evaluate(lambda observation, info: next(script), board, path, **options)
+
+    assert play(hint, 0, max_hints=1)[0]["actions"] == 2
+    with pytest.raises(ValueError, match=r"action 2 .* max_hints"):
+        play(hint, hint, max_hints=1)
+    # After a detour, the route's hint goes back, and a search finds no need to.
+    board = parlab.generate("tiles-3x3", par=22)[0]
+    with pytest.raises(ValueError, match="hint_source"):
+        play(*[0, 2, 1, 3] * 2, *[hint] * 8, hint_source="search")

@@ -49,7 +49,10 @@ class Env(gymnasium.Env[Observation, SupportsIndex]):
     def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, Info]:
         """Takes one action. After the episode's end it changes nothing and pays 0."""
         columns = self._gym.columns
-        columns["action"][0] = operator.index(action)
+        try:
+            columns["action"][0] = operator.index(action)
+        except OverflowError:
+            raise ValueError(f"the action is far outside {self.action_space}") from None
         self._gym.step()
         observation, info = self._observe()
         terminated, truncated = columns["terminated"].item(), columns["truncated"].item()

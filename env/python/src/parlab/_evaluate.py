@@ -42,6 +42,8 @@ def evaluate(
 
     ``policy(observation, info)`` returns an action number. Give the options that it was
     trained with, so that the spaces are the same. The file is written whole or not at all.
+    An episode that would replay differently without ``max_hints`` and ``hint_source``, which
+    a recording does not hold, raises ValueError.
     """
     for name in ("pool", "scramble", "par", "level", "exclude"):
         if name in options:
@@ -75,6 +77,7 @@ def _play(env: Env, policy: Policy, entry: int, id_: str, recording: TextIO) -> 
 
 @contextmanager
 def _whole_file(path: Path) -> Iterator[TextIO]:
+    path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         with draft.open("w", encoding="utf-8", newline="\n") as file:

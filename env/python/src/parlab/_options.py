@@ -18,7 +18,7 @@ Puzzle: TypeAlias = str | Mapping[str, Any]
 """A puzzle as text, or a record with a ``"puzzle"`` such as `generate` returns."""
 
 Puzzles: TypeAlias = Puzzle | os.PathLike[str] | Iterable[Puzzle]
-"""One puzzle, several, or the path of a puzzle file."""
+"""One puzzle, several, a table with a ``puzzle`` column, or the path of a puzzle file."""
 
 
 class Options(TypedDict, total=False):
@@ -90,11 +90,23 @@ def source(puzzles: Puzzles) -> dict[str, str]:
     if isinstance(puzzles, str | os.PathLike) and is_file(puzzles):
         name, data = os.fspath(puzzles), Path(puzzles).read_bytes()
     else:
-        several = [puzzles] if isinstance(puzzles, str | Mapping) else puzzles
-        if not isinstance(several, Iterable):
-            raise TypeError(f"expected puzzles or a file's path, not {type(puzzles).__name__}")
-        name, data = "", "".join(map(_line, several)).encode()
+        name, data = "", "".join(map(_line, _several(puzzles))).encode()
     return {"name": name, "data": base64.b64encode(data).decode()}
+
+
+def _several(puzzles: Any) -> Iterable[Puzzle]:
+    if isinstance(puzzles, str | Mapping):
+        return [puzzles]
+    # Iterating over a table gives its columns or their names, so ask it for rows.
+    if hasattr(puzzles, "to_pylist"):  # pyarrow
+        puzzles = puzzles.to_pylist()
+    elif hasattr(puzzles, "to_dicts"):  # Polars
+        puzzles = puzzles.to_dicts()
+    elif hasattr(puzzles, "columns") and hasattr(puzzles, "to_dict"):  # pandas
+        puzzles = puzzles.to_dict("records")
+    if not isinstance(puzzles, Iterable):
+        raise TypeError(f"expected puzzles or a file's path, not {type(puzzles).__name__}")
+    return puzzles
 
 
 def _line(puzzle: Puzzle) -> str:

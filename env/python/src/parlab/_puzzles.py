@@ -26,6 +26,7 @@ class _Answer(TypedDict):
     route: str | None
     length: int | None
     level: int | None
+    capacity: int | None
     error: str | None
     note: str | None
 
@@ -34,7 +35,6 @@ class Solved(_Answer, total=False):
     """A solved record, as the commands print it. ``par`` is None unless it is proved."""
 
     date: str
-    capacity: int
     two_stars: float
     three_stars: float
 
