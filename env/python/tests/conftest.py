@@ -42,6 +42,10 @@ lost,ABAB/BABA
 """
 
 
+def pytest_addoption(parser):
+    parser.addoption("--record", action="store_true", help="add new names to promised.txt")
+
+
 @pytest.fixture(scope="session")
 def command():
     """Runs the parlab program, and returns what it prints."""
