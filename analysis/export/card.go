@@ -42,9 +42,19 @@ func (p *page) table(heads ...any) {
 
 var markup = regexp.MustCompile("[][\\\\`*<>|&~$]|\\b_|_\\b")
 
+// A jsonCell is JSON that can be copied from the card, rendered or not.
+type jsonCell string
+
+// inCode respells the marks that would end a code span or a cell. JSON has them only in strings.
+var inCode = strings.NewReplacer("`", `\u0060`, "|", `\u007c`)
+
 // row writes cells as plain text, whatever names are in them.
 func (p *page) row(cells ...any) {
 	for _, c := range cells {
+		if text, ok := c.(jsonCell); ok {
+			p.WriteString("| `" + inCode.Replace(string(text)) + "` ")
+			continue
+		}
 		p.WriteString("| " + markup.ReplaceAllString(strings.Join(strings.Fields(fmt.Sprint(c)), " "), `\$0`) + " ")
 	}
 	p.line("|")
@@ -108,7 +118,8 @@ func (j *job) pattern(o output) string {
 }
 
 func (j *job) splitting(c *page) {
-	c.line("## Split\n\nBy %s, in the shares %d, %d and %d, with the seed %d. Positions that differ only by relabelling count as one.\n",
+	c.line("## Split\n\nBy %s, in the shares %d, %d and %d, with the seed %d. "+
+		"Positions that differ only by relabelling count as one; a board and its mirror image may lie on two sides.\n",
 		j.Split, j.Shares[0], j.Shares[1], j.Shares[2], j.Seed)
 	if j.Split == ByPuzzle {
 		c.line("No test puzzle is also a training puzzle.")
@@ -136,11 +147,11 @@ func (j *job) overlap() string {
 }
 
 func (j *job) environments(c *page) {
-	c.line("## Environments\n\nObservations, masks and action numbers are those of `gymnasium.make(id, **keywords)`.\n")
+	c.line("## Environments\n\nObservations, masks and action numbers are those of `gymnasium.make(id, **json.loads(keywords))`.\n")
 	c.table("Set", "Agent", "Observation", "Actions", "Id", "Keywords")
 	for _, g := range j.gyms.all {
 		shape := strings.ReplaceAll(strings.Trim(fmt.Sprint(g.env.Space().Shape()), "[]"), " ", "×")
-		c.row(g.set.Name, g.agent.Name, shape, len(g.env.Actions()), g.id(), mustJSON(g.keywords()))
+		c.row(g.set.Name, g.agent.Name, shape, len(g.env.Actions()), g.id(), jsonCell(mustJSON(g.keywords())))
 	}
 	c.line("")
 }

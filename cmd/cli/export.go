@@ -41,7 +41,7 @@ README.md, that says how it was made and what the columns mean.`,
 	flags.BoolVar(&options.Observations, "observations", false, "add observations, masks and action numbers to the steps")
 	flags.IntVar(&options.PartRows, "part-rows", 0, "cut each table into files of this many `rows`")
 	flags.StringVar((*string)(&options.Split), "split", "", "split into train, validation and test, by `puzzle` or by state")
-	flags.IntSliceVar(&options.Shares, "shares", nil, "the weights of train, validation and test (default 80,10,10)")
+	flags.IntSliceVar(&options.Shares, "shares", nil, "the weights of train, validation and test, as whole numbers (default 80,10,10)")
 	flags.Uint64Var(&options.Seed, "seed", 0, "the seed of the split")
 	flags.BoolVar(&options.Force, "force", false, "replace another export in the folder, or write beside other files")
 	// These fail only for a flag that does not exist.

@@ -116,8 +116,8 @@ def rows(folder, table):
 
 def environment_on_card(folder):
     card = (folder / "README.md").read_text(encoding="utf-8")
-    env_id, keywords = re.search(r"(parlab/\w+-v0) \| `?(\{.*\})", card).groups()
-    return gymnasium.make(env_id, **json.loads(keywords.replace("\\", "")))
+    env_id, keywords = re.search(r"(parlab/\w+-v0) \| `(.*)`", card).groups()
+    return gymnasium.make(env_id, **json.loads(keywords))
 
 
 @pytest.mark.parametrize("agent", ["exact", "@chance", PLAYER])
