@@ -2,8 +2,8 @@
 // episodes and steps as plain Go rows.
 //
 // Everything streams, in memory that does not grow with the run. A table's
-// bytes depend on its rows alone, however they arrived. No
-// file is parsed before its checksum has matched.
+// bytes depend on its rows alone, however they arrived. No file is
+// parsed before its checksum has matched.
 //
 // Rows are in one order, so tables can be joined as they are read: puzzles by
 // set and index, episodes by puzzle, agent and repeat, and steps by episode.

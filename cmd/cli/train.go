@@ -25,7 +25,7 @@ func trainCommand() *cobra.Command {
 its learning curve, which is measured against par on puzzles it never saw.
 
 SPEC is a TOML file with a table [train], the name of a built-in spec, or - for
-standard input. Without one, the built-in "` + train.DefaultSpec + `" is trained.`,
+standard input. Without one, the built-in "learn-tidy" is trained.`,
 		Example: `  parlab train --out models/tidy
   parlab train learn-4x4 --out models/4x4
   parlab train mine.toml --out models/second --seed 2`,
@@ -46,7 +46,7 @@ func (f *trainFlags) run(cmd *cobra.Command, args []string) error {
 	if f.out == "" {
 		return bad.Errorf("training needs a folder; name one with --out")
 	}
-	spec, err := loadSpec(cmd, args, train.DefaultSpec, train.Load, train.Parse)
+	spec, err := loadSpec(cmd, args, "learn-tidy", train.Load, train.Parse)
 	if err != nil {
 		return err
 	}

@@ -71,7 +71,7 @@ func decode(file *specfile.File) (*Spec, error) {
 		return nil, err
 	}
 	if !top.Train.Given() {
-		return nil, file.Errorf("", "the spec has no table [train]; 'parlab init %s' writes an example", DefaultSpec)
+		return nil, file.Errorf("", "the spec has no table [train]; 'parlab init learn-tidy' writes an example")
 	}
 	s := &Spec{Seed: top.Seed, text: file.Text, keys: keys{
 		Updates: 2_000_000, Depth: 150, Lookahead: 3, Rate: 0.003, Ceiling: 100,

@@ -26,12 +26,8 @@ import (
 	"github.com/parlab/parlab/internal/wholefile"
 )
 
-const (
-	// DefaultSpec names the built-in spec that trains the quickest.
-	DefaultSpec = "learn-tidy"
-	// ModelFile is the model's name in the output folder.
-	ModelFile = "learner.model"
-)
+// ModelFile is the model's name in the output folder.
+const ModelFile = "learner.model"
 
 const maxWorkers = 1024
 

@@ -80,7 +80,7 @@ func TestFaultsInASpecAreNamedWithTheirLine(t *testing.T) {
 }
 
 func TestEveryBuiltinLoads(t *testing.T) {
-	for _, name := range append(specfile.Names(specfile.Train), train.DefaultSpec) {
+	for _, name := range append(specfile.Names(specfile.Train), "learn-tidy") {
 		if _, err := train.Load(name); err != nil {
 			t.Error(err)
 		}

@@ -35,7 +35,11 @@ func (r *Record) lengthPanel() chart.Panel {
 		return r.panel("Length of solves (no par is proved)", chart.Axis{Label: "mean moves"},
 			func(p Point) chart.Point { return chart.Point{Y: p.Moves} })
 	}
-	return r.panel("Excess of solves", chart.Axis{Label: "mean moves over par", Scale: chart.Asinh, Cover: []float64{0}},
+	excess := chart.Axis{Label: "mean moves over par", Cover: []float64{0}}
+	if slices.ContainsFunc(r.Curve, func(p Point) bool { return p.Excess > 5 }) {
+		excess.Scale = chart.Asinh // or the first test would press the others flat
+	}
+	return r.panel("Excess of solves", excess,
 		func(p Point) chart.Point {
 			return chart.Point{Y: p.Excess, Low: p.ExcessLow, High: p.ExcessHigh}
 		})
@@ -43,7 +47,7 @@ func (r *Record) lengthPanel() chart.Panel {
 
 // panel has one line for each width of beam, with the heights that at gives.
 func (r *Record) panel(title string, y chart.Axis, at func(Point) chart.Point) chart.Panel {
-	panel := chart.Panel{Title: title, X: chart.Axis{Label: "updates, in millions"}, Y: y, Empty: "no puzzle was solved"}
+	panel := chart.Panel{Title: title, X: chart.Axis{Label: "updates, in millions"}, Y: y, Dodge: true, Empty: "no puzzle was solved"}
 	var beams []int
 	for _, p := range r.Curve {
 		if !slices.Contains(beams, p.Beam) {
