@@ -184,7 +184,8 @@ def run_python(program):
 
 def test_ctrl_c_ends_a_search_that_has_no_limit():
     printed = run_python("""
-import _thread, threading, parlab
+import _thread, signal, threading, parlab
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background jobs ignore it
 board = parlab.generate("tiles-6x6")[0]["puzzle"]
 threading.Timer(0.3, _thread.interrupt_main).start()
 try:
