@@ -124,14 +124,14 @@ func (r *reader) endBlock() {
 		return
 	}
 	found, text := r.readBlock(block)
-	if title := textfile.Trim(strings.TrimRight(block[0].text, ",;")); found.err != nil && numberedTitle.MatchString(title) {
+	if found.err != nil && r.split(block) {
+		return
+	}
+	if title := block[0].title(); found.err != nil && title != "" {
 		if r.label, r.afterWhole, block = title, false, block[1:]; len(block) == 0 {
 			return
 		}
 		found, text = r.readBlock(block)
-	}
-	if found.err != nil && r.splitGrids(block) {
-		return
 	}
 	switch {
 	case r.emitted+len(r.titles) == 0 && len(text) <= maxCountDigits && count(text) > 0: // a count or a size heads the file
@@ -149,23 +149,35 @@ func (r *reader) endBlock() {
 	}
 }
 
-// splitGrids reads anew from the first sound grid, if the block is a run of grids
-// of one size, so that a bad one costs no other.
-func (r *reader) splitGrids(block []part) bool {
+// split reads a block that is no puzzle as several, if a second one is seen to
+// start in it, so that a bad one costs no other.
+func (r *reader) split(block []part) bool {
+	second := r.secondStart(block)
+	if second == 0 {
+		return false
+	}
+	r.block, r.afterWhole = block[:second], false
+	r.endBlock()
+	for _, p := range block[second:] {
+		r.part(p)
+	}
+	if len(block) <= maxPuzzleLines { // else the last puzzle is still arriving
+		r.endBlock()
+	}
+	return true
+}
+
+// secondStart returns the index of a second title, or of a sound grid beneath
+// others of its size, or else zero.
+func (r *reader) secondStart(block []part) int {
+	titled := block[0].title() != ""
 	for i, p := range block {
-		if n := len(p.cells); i > 0 && n > 1 && i%n == 0 && i+n <= len(block) && r.isComplete(block[i:i+n]) {
-			r.block, r.afterWhole = block[:i], false
-			r.endBlock()
-			for _, p := range block[i:] {
-				r.part(p)
-			}
-			if len(block) <= maxPuzzleLines { // else the last grid is still arriving
-				r.endBlock()
-			}
-			return true
+		n := len(p.cells)
+		if i > 1 && (titled && p.title() != "" || n > 1 && i%n == 0 && i+n <= len(block) && r.isComplete(block[i:i+n])) {
+			return i
 		}
 	}
-	return false
+	return 0
 }
 
 // maxCountDigits keeps a board without separators from passing for a count.

@@ -106,6 +106,7 @@ var files = []struct {
 	{"a bad grid costs no neighbour", "1 2 3\n0 4 6\n7 7 8\n1 2 3\n4 5 6\n7 0 8\n1 2 3\n0 4\n7 5 8\n1 2 3\n0 4 6\n7 5 8", []string{"invalid", other, "invalid", board}},
 	{"an index is not taken for the gap", "0,1,2,3,,4,6,7,5,8\n9,1,2,3,,4,6,7,5,8\n5,1,2,3,,4,6,7,5,8", []string{"invalid", "invalid", "5=" + board}},
 	{"a cell's names may hold any mark", `{"puzzle": "(1,1) (1,1)/(1,1) (1,1)"}`, []string{"(1,1) (1,1)/(1,1) (1,1)"}},
+	{"titles need no blank line", "Level 1\nABB\nBAAA\nB\n-\nLevel 2\n1 2 3\n0 4 6\n7 7 8\nLevel 3\n1 2 3\n0 4 6\n7 5 8\nLevel 4\nABB\nBAAA\nB\n-", []string{"Level 1=" + room, "invalid", "Level 3=" + board, "Level 4=" + room}},
 	{"a table needs no header", "x1," + board + ",3\nx2;" + room, []string{"x1=" + board, "x2=" + room}},
 	{"an index may equal the last tile", "8 1 2 3 0 4 6 7 5 8", []string{"8=" + board}},
 	{"each bad line is one answer", board + "\nhello\nworld\n1 2 3 4 5 6 7 8\n" + room, []string{board, "invalid", "invalid", "invalid", room}},

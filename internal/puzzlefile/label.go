@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/parlab/parlab/internal/textfile"
 )
 
 // labelled matches a name before a puzzle: "Level 3: ", "board = ", "12. " or "12) ".
@@ -19,6 +21,11 @@ func cutLabel(line string) (label, rest string) {
 
 // numberedTitle matches a heading that names one puzzle, and not the whole file.
 var numberedTitle = regexp.MustCompile(`^\pL{3,} \d+$`)
+
+// title returns the part's text if it is a numbered title, or else "".
+func (p part) title() string {
+	return numberedTitle.FindString(textfile.Trim(strings.TrimRight(p.text, ",;")))
+}
 
 // bareLabel takes a line that holds only a label. It names the next puzzle,
 // unless it is one of a room's labelled shelves: "Tube 5:" is an empty one.
