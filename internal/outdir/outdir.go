@@ -97,7 +97,7 @@ func Lock(dir string) (*Folder, error) {
 	}
 	f := &Folder{dir: dir, Resumed: true}
 	if _, err := os.Stat(hiddenPath(dir, "")); err != nil {
-		return f, nil //nolint:nilerr // no job has been here, and the folder may be a stranger's
+		return f, nil // no job has been here, and the folder may be a stranger's
 	}
 	leave, err := enter(dir)
 	if err != nil {
