@@ -77,7 +77,7 @@ var spread = func() (bools [256][8]bool) {
 	return bools
 }()
 
-// mask reports whether any move is legal. For the usual sizes its loops have a
+// mask reports whether any move is legal. Unlike those of Room.Moves, its loops have a
 // fixed length: rooms differ from call to call, so a branch on one is mispredicted.
 func (sp *space) mask(r *Room, mask []bool) (movable bool) {
 	var o openings
@@ -86,22 +86,21 @@ func (sp *space) mask(r *Room, mask []bool) (movable bool) {
 		o[kind%maxShelves] |= open & bit
 		bit <<= 1
 	}
-	if n := len(tops); n < 8 || n > 16 {
-		clear(mask)
-		for sources := r.liftable(); sources != 0; sources &= sources - 1 {
-			from := sources.first()
-			for set := r.targets(&o, from); set != 0; set &= set - 1 {
-				mask[from*n+set.first()], movable = true, true
-			}
-		}
-		return movable
-	}
+	// Rows gather in a word, which is written out a byte at a time as it fills.
 	var all shelfSet
-	liftable, empty, others, tail := r.liftable(), r.empty, ^shelfSet(1), uint(len(tops)-8)%32
+	var word uint64
+	liftable, empty, others, n, held := r.liftable(), r.empty, ^shelfSet(1), uint(len(tops)), uint(0)
 	for _, kind := range tops {
-		row, out := (o[kind%maxShelves]|empty)&others&-(liftable&1), mask[:tail+8]
-		*(*[8]bool)(out), *(*[8]bool)(out[tail:]) = spread[uint8(row)], spread[uint8(row>>tail)] // they overlap
-		all, liftable, others, mask = all|row, liftable>>1, others<<1|1, mask[len(out):]
+		row := (o[kind%maxShelves] | empty) & others & -(liftable & 1)
+		all, liftable, others = all|row, liftable>>1, others<<1|1
+		word |= uint64(row) << (held % 8)
+		for held += n; held >= 8 && len(mask) >= 8; held -= 8 {
+			*(*[8]bool)(mask) = spread[uint8(word)]
+			word, mask = word>>8, mask[8:]
+		}
+	}
+	for i := range mask {
+		mask[i], word = word&1 == 1, word>>1
 	}
 	return all != 0
 }
