@@ -64,7 +64,7 @@ type Tables string
 // The tiers.
 const (
 	SmallTables Tables = "small" // built in seconds
-	LargeTables Tables = "large" // built in minutes, for long jobs
+	LargeTables Tables = "large" // built in under a minute, for long jobs
 )
 
 // ParseTables reads a tier's name.

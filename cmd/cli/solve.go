@@ -98,7 +98,7 @@ const worthLargeTables = time.Minute
 func (w *recordWatch) finish(cmd *cobra.Command, err error) error {
 	w.bar.Done()
 	if err == nil && (w.outOfTime || w.largeHelps && time.Since(w.start) > worthLargeTables) {
-		progress.Notef(cmd.Context(), "Jobs like this one go much faster with --tables large, which takes some minutes to build, once.")
+		progress.Notef(cmd.Context(), "Jobs like this one go much faster with --tables large, which takes under a minute to build, once.")
 	}
 	return err
 }
