@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -109,6 +110,9 @@ func TestOnlyExactUsesTheSolution(t *testing.T) {
 }
 
 func TestAWarmDriverAllocatesNothing(t *testing.T) {
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the race detector turns off optimisations that spare allocations")
+	}
 	ctx := t.Context()
 	for name, plan := range cast() {
 		plan.Rules.Hints = false // a hint may run a solver
