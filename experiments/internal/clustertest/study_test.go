@@ -105,7 +105,9 @@ func TestAStudySurvivesAKilledTask(t *testing.T) {
 	requeued := status(`shard 2/4 .* job (\S+)`)[1]
 	run(t, "scontrol", "requeue", requeued)
 	status(`shard 2/4 +queued`)
-	run(t, "scontrol", "update", "JobId="+requeued, "StartTime=now") // Slurm would hold it for two minutes
+	// Slurm would hold it for two minutes. It must not start at once either: the node
+	// revoked the job's credential, and refuses any that was issued in that same second.
+	run(t, "scontrol", "update", "JobId="+requeued, "StartTime=now+2")
 	submit("")
 
 	must(t, os.WriteFile("gate", nil, 0o666))
