@@ -31,7 +31,7 @@ bench:
 
 # Record new names as promised. It never drops one.
 promises:
-	go test ./internal/checks -run Promised -record
+	go test ./cmd/internal/checks -run Promised -record
 
 # An archive for each platform, with checksums, in dist/.
 dist:

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A guide is a game's taught method with some tips switched off. In a game that
@@ -33,7 +33,7 @@ func tipNames(without string) ([]string, error) {
 	names := strings.Fields(strings.ReplaceAll(without, ",", " "))
 	for _, name := range names {
 		if !slices.Contains(known, name) {
-			return nil, &OptionError{"without", bad.Unknown("tip", name, known)}
+			return nil, &OptionError{"without", usererr.Unknown("tip", name, known)}
 		}
 	}
 	return names, nil

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A Kind is a family of agents that a spec can name.
@@ -73,12 +73,12 @@ func (p *Plan) ReadFile(dir, path string, parse func(r io.Reader) error) error {
 	}
 	file, err := os.Open(full)
 	if err != nil {
-		return bad.Errorf("%w; a relative path starts at the spec's folder", err)
+		return usererr.Errorf("%w; a relative path starts at the spec's folder", err)
 	}
 	defer func() { _ = file.Close() }()
 	hash := sha256.New()
 	if err := parse(io.TeeReader(file, hash)); err != nil {
-		return bad.Errorf("%s: %w", full, err)
+		return usererr.Errorf("%s: %w", full, err)
 	}
 	if _, err := io.Copy(hash, file); err != nil {
 		return err
@@ -114,5 +114,5 @@ func FindKind(name string) (*Kind, error) {
 	if k := kinds[name]; k != nil {
 		return k, nil
 	}
-	return nil, bad.Unknown("kind of agent", name, slices.Sorted(maps.Keys(kinds)))
+	return nil, usererr.Unknown("kind of agent", name, slices.Sorted(maps.Keys(kinds)))
 }

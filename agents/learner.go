@@ -5,8 +5,8 @@ import (
 	"io"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/learn"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 func init() {
@@ -27,7 +27,7 @@ func (o *learnerOptions) Plan(dir string) (*Plan, error) {
 		return nil, err
 	}
 	if o.Model == "" {
-		return nil, &OptionError{"model", bad.Errorf(`the learner has no model; run 'parlab train --out DIR', then add model = "DIR/learner.model"`)}
+		return nil, &OptionError{"model", usererr.Errorf(`the learner has no model; run 'parlab train --out DIR', then add model = "DIR/learner.model"`)}
 	}
 	var model *learn.Model
 	plan := new(Plan)

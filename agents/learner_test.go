@@ -8,7 +8,7 @@ import (
 	"github.com/parlab/parlab/agents"
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/env/tiles"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 func configureLearner(options map[string]any) (*agents.Plan, error) {
@@ -41,7 +41,7 @@ func TestLearnerPlaysByItsModelAlone(t *testing.T) {
 			t.Fatal(err)
 		}
 		result, err := driver.Play(t.Context(), env.Puzzle{Game: game, Start: start}, 1, 0)
-		if result.Outcome != tc.outcome || result.Moves != tc.moves || errors.Is(err, bad.ErrInput) != (tc.outcome == "") {
+		if result.Outcome != tc.outcome || result.Moves != tc.moves || errors.Is(err, usererr.ErrInput) != (tc.outcome == "") {
 			t.Errorf("%s: %q in %d moves, %v; want %q in %d", tc.board, result.Outcome, result.Moves, err, tc.outcome, tc.moves)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // An Option describes one setting of a kind.
@@ -81,7 +81,7 @@ func (k *Kind) set(fields []optionField, name string, value any) error {
 		}
 		known = append(known, f.name)
 	}
-	return bad.Unknown(k.Name+" option", name, known)
+	return usererr.Unknown(k.Name+" option", name, known)
 }
 
 // An optionField is one option inside a struct of options.
@@ -141,7 +141,7 @@ func (f optionField) get() any {
 func (f optionField) set(value any) error {
 	given := reflect.ValueOf(value)
 	if !fits(given, f.scalar().Kind()) {
-		return bad.Errorf("%s is %s; give %s", f.name, bad.Quote(fmt.Sprint(value)), optionTypes[f.scalar().Kind()])
+		return usererr.Errorf("%s is %s; give %s", f.name, usererr.Quote(fmt.Sprint(value)), optionTypes[f.scalar().Kind()])
 	}
 	if f.value.Kind() == reflect.Pointer {
 		f.value.Set(reflect.New(f.scalar()))
@@ -166,7 +166,7 @@ func within[T int | float64](option string, value, low, high T) error {
 	if low <= value && value <= high {
 		return nil
 	}
-	return &OptionError{option, bad.Errorf("%s is %v; give a value from %v to %v", option, value, low, high)}
+	return &OptionError{option, usererr.Errorf("%s is %v; give a value from %v to %v", option, value, low, high)}
 }
 
 // oneOf checks that an option's value is among the known ones.
@@ -174,5 +174,5 @@ func oneOf(option, value string, known ...string) error {
 	if slices.Contains(known, value) {
 		return nil
 	}
-	return &OptionError{option, bad.Unknown(option, value, known)}
+	return &OptionError{option, usererr.Unknown(option, value, known)}
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/recording"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 func init() {
@@ -25,7 +25,7 @@ type recordedOptions struct {
 
 func (o *recordedOptions) Plan(dir string) (*Plan, error) {
 	if o.File == "" {
-		return nil, &OptionError{"file", bad.Errorf(`a recorded agent needs its recording; add file = "NAME.jsonl"`)}
+		return nil, &OptionError{"file", usererr.Errorf(`a recorded agent needs its recording; add file = "NAME.jsonl"`)}
 	}
 	all := takes{}
 	plan := &Plan{
@@ -93,13 +93,13 @@ func parseTake(e recording.Episode) (*env.Game, *take, error) {
 			return nil, nil, err
 		}
 		if end, _, err := g.Replay(start, t.shipped); err != nil || !end.Solved() {
-			return nil, nil, bad.Errorf("the route %s does not solve the puzzle; mend it or leave it out", bad.Quote(e.Route))
+			return nil, nil, usererr.Errorf("the route %s does not solve the puzzle; mend it or leave it out", usererr.Quote(e.Route))
 		}
 	}
 	for i, text := range e.Actions {
 		// The spelling is checked now. The meaning, as of "tap 7", waits for the position.
 		if _, err := g.ParseAction(start, text); err != nil {
-			return nil, nil, bad.Errorf("action %d: %w", i+1, err)
+			return nil, nil, usererr.Errorf("action %d: %w", i+1, err)
 		}
 	}
 	return g, t, nil
@@ -116,13 +116,13 @@ func parseStart(e recording.Episode) (game *env.Game, start env.State, err error
 	for _, g := range env.Games() {
 		if s, err := g.Parse(e.Puzzle); err == nil {
 			if game != nil {
-				return nil, nil, bad.Errorf(`%s could be %s or %s; add "game"`, bad.Quote(e.Puzzle), game.Name, g.Name)
+				return nil, nil, usererr.Errorf(`%s could be %s or %s; add "game"`, usererr.Quote(e.Puzzle), game.Name, g.Name)
 			}
 			game, start = g, s
 		}
 	}
 	if game == nil {
-		return nil, nil, bad.Errorf(`%s is no puzzle of any game; add "game" to learn why`, bad.Quote(e.Puzzle))
+		return nil, nil, usererr.Errorf(`%s is no puzzle of any game; add "game" to learn why`, usererr.Quote(e.Puzzle))
 	}
 	return game, start, nil
 }

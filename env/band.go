@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A Band is the whole numbers from Low to High, both included. The zero value
@@ -27,14 +27,14 @@ func ParseBand(text string) (Band, error) {
 	l, errLow := strconv.Atoi(strings.TrimSpace(low))
 	h, errHigh := strconv.Atoi(strings.TrimSpace(high))
 	if errLow != nil || errHigh != nil || h == 0 {
-		return Band{}, bad.Errorf("%s is no band; write it as LOW-HIGH, such as 20-26, with HIGH above 0", bad.Quote(text))
+		return Band{}, usererr.Errorf("%s is no band; write it as LOW-HIGH, such as 20-26, with HIGH above 0", usererr.Quote(text))
 	}
 	return Band{l, h}, Band{l, h}.check()
 }
 
 func (b Band) check() error {
 	if b.Low < 0 || b.Low > b.High || b.High > maxBand {
-		return bad.Errorf("the band %s is empty or out of range; give the low end first, from 0 to %d", b, maxBand)
+		return usererr.Errorf("the band %s is empty or out of range; give the low end first, from 0 to %d", b, maxBand)
 	}
 	return nil
 }

@@ -3,7 +3,7 @@ package env
 import (
 	"slices"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A Config says where an environment's puzzles come from and how they are played.
@@ -39,7 +39,7 @@ type shared struct {
 func (s *shared) resolveSource() (samples []State, err error) {
 	c := &s.config
 	if c.Preset == "" && len(c.Pool) == 0 {
-		return nil, bad.Errorf("an environment needs puzzles; name a preset or give a pool")
+		return nil, usererr.Errorf("an environment needs puzzles; name a preset or give a pool")
 	}
 	if c.Preset != "" {
 		if s.preset, err = FindPreset(c.Preset); err != nil {
@@ -53,11 +53,11 @@ func (s *shared) resolveSource() (samples []State, err error) {
 	scrambles := c.Scramble != Band{}
 	switch {
 	case scrambles && len(c.Pool) > 0:
-		return nil, bad.Errorf("both a pool and a scramble depth are given; keep one")
+		return nil, usererr.Errorf("both a pool and a scramble depth are given; keep one")
 	case scrambles && (c.Par != Band{} || c.Level != 0):
-		return nil, bad.Errorf("scrambles have no par and no level; drop those options or the scramble depth")
+		return nil, usererr.Errorf("scrambles have no par and no level; drop those options or the scramble depth")
 	case scrambles && c.Scramble.Low < 1:
-		return nil, bad.Errorf("the scramble depth %s starts below 1; a puzzle needs a move", c.Scramble)
+		return nil, usererr.Errorf("the scramble depth %s starts below 1; a puzzle needs a move", c.Scramble)
 	case scrambles && s.game.Scramble == nil:
 		return nil, s.game.Missing("scrambler", "a scramble depth")
 	case len(c.Pool) > 0:
@@ -76,14 +76,14 @@ func (s *shared) resolvePool(samples []State) ([]State, error) {
 	var pool []Puzzle
 	for i, p := range c.Pool {
 		if p.Game != s.game {
-			return nil, bad.Errorf("puzzle %d of the pool is not of the game %s; an environment plays one game", i+1, s.game.Name)
+			return nil, usererr.Errorf("puzzle %d of the pool is not of the game %s; an environment plays one game", i+1, s.game.Name)
 		}
 		if s.order().admits(p) && (c.Level == 0 || c.Level == p.Level) {
 			pool, samples = append(pool, p), append(samples, p.Start)
 		}
 	}
 	if c.Pool = pool; len(pool) == 0 {
-		return nil, bad.Errorf("the par band, the level and the exclusions leave no puzzle in the pool; loosen them")
+		return nil, usererr.Errorf("the par band, the level and the exclusions leave no puzzle in the pool; loosen them")
 	}
 	return samples, nil
 }

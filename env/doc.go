@@ -23,8 +23,8 @@
 // for another.
 package env
 
-import "github.com/parlab/parlab/internal/bad"
+import "github.com/parlab/parlab/internal/usererr"
 
 // ErrBadInput matches, under errors.Is, every error in this module that a
 // caller's puzzle, option or file caused, as opposed to a failure of the machine.
-var ErrBadInput = bad.ErrInput
+var ErrBadInput = usererr.ErrInput

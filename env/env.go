@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/seed"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // An Env is the gym: an [Episode], a seeded source of puzzles, and spaces that
@@ -68,7 +68,7 @@ func (e *Env) ResetWithin(par Band) error {
 	}
 	fitting := slices.DeleteFunc(slices.Clone(e.config.Pool), func(p Puzzle) bool { return !order.admits(p) })
 	if len(fitting) == 0 {
-		return bad.Errorf("no puzzle in the pool has a proved par of %s; widen the band", par)
+		return usererr.Errorf("no puzzle in the pool has a proved par of %s; widen the band", par)
 	}
 	e.episode.Begin(fitting[e.rng.IntN(len(fitting))])
 	return nil
@@ -77,7 +77,7 @@ func (e *Env) ResetWithin(par Band) error {
 // ResetTo begins an episode on p, which must fit the spaces.
 func (e *Env) ResetTo(p Puzzle) error {
 	if p.Game != e.game || p.Start == nil {
-		return bad.Errorf("the puzzle is not of the game %s; make an environment for its own game", e.game.Name)
+		return usererr.Errorf("the puzzle is not of the game %s; make an environment for its own game", e.game.Name)
 	}
 	if err := e.space.Fits(e.largest(p.Start)); err != nil {
 		return err
@@ -105,7 +105,7 @@ func (e *Env) resetScrambled() error {
 			return nil
 		}
 	}
-	return bad.Errorf("every scramble of depth %s is solved or excluded; scramble deeper or exclude less", e.config.Scramble)
+	return usererr.Errorf("every scramble of depth %s is solved or excluded; scramble deeper or exclude less", e.config.Scramble)
 }
 
 // Step takes the action of that number. A number outside the space is an

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A Game is all that a game tells the lab about itself. The first group of
@@ -82,7 +82,7 @@ type Game struct {
 
 // Missing returns the error for a job that needs a part which the game lacks.
 func (g *Game) Missing(part, job string) error {
-	return bad.Errorf("%s needs a %s, and the game %s has none", job, part, g.Name)
+	return usererr.Errorf("%s needs a %s, and the game %s has none", job, part, g.Name)
 }
 
 // Identity returns a hash of s that its relabelled twins share.
@@ -127,8 +127,8 @@ func (g *Game) Replay(s State, route []Action) (end State, cost int, err error) 
 	for i, move := range route {
 		n := end.Apply(move)
 		if n == 0 {
-			return end, cost, bad.Errorf("move %d, %s, is illegal in %s",
-				i+1, g.FormatAction(end, move), bad.Quote(end.String()))
+			return end, cost, usererr.Errorf("move %d, %s, is illegal in %s",
+				i+1, g.FormatAction(end, move), usererr.Quote(end.String()))
 		}
 		cost += n
 	}

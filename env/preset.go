@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/seed"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A Preset is a named family of puzzles. Name, Goal and Deal are required.
@@ -39,7 +39,7 @@ func (p *Preset) Resize(capacity int) (*Preset, error) {
 		return p, nil
 	}
 	if p.WithCapacity == nil {
-		return nil, bad.Errorf("preset %s has no capacity to set; leave the option out", p.Name)
+		return nil, usererr.Errorf("preset %s has no capacity to set; leave the option out", p.Name)
 	}
 	resized, err := p.WithCapacity(capacity)
 	if err != nil {
@@ -66,7 +66,7 @@ func (o Order) admits(p Puzzle) bool {
 
 func (p *Preset) checkOrder(order Order) error {
 	if order.Level < 0 || order.Level > 0 && p.Levels == 0 {
-		return bad.Errorf("preset %s has no level %d; levels belong to ladders, and start at 1", p.Name, order.Level)
+		return usererr.Errorf("preset %s has no level %d; levels belong to ladders, and start at 1", p.Name, order.Level)
 	}
 	return order.Par.check()
 }
@@ -115,8 +115,8 @@ func (p *Preset) draw(ctx context.Context, rng *rand.Rand, order Order) (Puzzle,
 		}
 	}
 	if barred > 0 {
-		return Puzzle{}, bad.Errorf("every fitting deal of %s was excluded, %d in all; exclude fewer puzzles", p.Name, barred)
+		return Puzzle{}, usererr.Errorf("every fitting deal of %s was excluded, %d in all; exclude fewer puzzles", p.Name, barred)
 	}
-	return Puzzle{}, bad.Errorf("none of %d deals of %s has a proved par of %s; widen the band or take another preset",
+	return Puzzle{}, usererr.Errorf("none of %d deals of %s has a proved par of %s; widen the band or take another preset",
 		deals, p.Name, order.Par)
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 var games []*Game // sorted by name
@@ -43,7 +43,7 @@ func FindGame(name string) (*Game, error) {
 		}
 		known = append(known, g.Name)
 	}
-	return nil, bad.Unknown("game", name, known)
+	return nil, usererr.Unknown("game", name, known)
 }
 
 // FindPreset returns the preset of that name, from any game.
@@ -57,5 +57,5 @@ func FindPreset(name string) (*Preset, error) {
 			known = append(known, p.Name)
 		}
 	}
-	return nil, bad.Unknown("preset", name, known)
+	return nil, usererr.Unknown("preset", name, known)
 }

@@ -1,6 +1,6 @@
 package env
 
-import "github.com/parlab/parlab/internal/bad"
+import "github.com/parlab/parlab/internal/usererr"
 
 // Rules are the options of an episode. The zero value allows plain moves only.
 type Rules struct {
@@ -45,12 +45,12 @@ func (r Rules) Check(g *Game) error {
 	switch r.Reward {
 	case "", PerMove, Sparse, Shaped:
 	default:
-		return bad.Unknown("reward", string(r.Reward), []string{string(PerMove), string(Sparse), string(Shaped)})
+		return usererr.Unknown("reward", string(r.Reward), []string{string(PerMove), string(Sparse), string(Shaped)})
 	}
 	switch r.HintSource {
 	case "", FromRoute, FromSearch:
 	default:
-		return bad.Unknown("hint source", string(r.HintSource), []string{string(FromRoute), string(FromSearch)})
+		return usererr.Unknown("hint source", string(r.HintSource), []string{string(FromRoute), string(FromSearch)})
 	}
 	switch {
 	case r.Reward == Shaped && g.Score == nil:
@@ -58,9 +58,9 @@ func (r Rules) Check(g *Game) error {
 	case r.Hints && g.Solve == nil:
 		return g.Missing("solver", "a hint")
 	case r.MaxHints < 0:
-		return bad.Errorf("the cap on hints is %d; give 1 or more, or 0 for no cap", r.MaxHints)
+		return usererr.Errorf("the cap on hints is %d; give 1 or more, or 0 for no cap", r.MaxHints)
 	case r.MaxSteps < NoStepLimit:
-		return bad.Errorf("the cap on steps is %d; give 1 or more, or 0 for the game's default", r.MaxSteps)
+		return usererr.Errorf("the cap on steps is %d; give 1 or more, or 0 for the game's default", r.MaxSteps)
 	}
 	_, err := ParseTables(string(r.Tables))
 	return err

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 const snapshotVersion = 1
@@ -45,13 +45,13 @@ func (e *Env) MarshalBinary() ([]byte, error) {
 func (e *Env) UnmarshalBinary(data []byte) error {
 	var s snapshot
 	if err := json.Unmarshal(data, &s); err != nil {
-		return bad.Errorf("the saved environment is damaged: %w", err)
+		return usererr.Errorf("the saved environment is damaged: %w", err)
 	}
 	if s.Version != snapshotVersion {
-		return bad.Errorf("the saved environment has format %d, and this parlab reads %d; upgrade parlab", s.Version, snapshotVersion)
+		return usererr.Errorf("the saved environment has format %d, and this parlab reads %d; upgrade parlab", s.Version, snapshotVersion)
 	}
 	if s.Game != e.game.Name || s.Counts.Assisted && !e.assists() {
-		return bad.Errorf("the saved environment has another game or other rules; restore it with its own options")
+		return usererr.Errorf("the saved environment has another game or other rules; restore it with its own options")
 	}
 	start, err := e.game.Parse(s.Start)
 	if err != nil {
@@ -64,10 +64,10 @@ func (e *Env) UnmarshalBinary(data []byte) error {
 	ep := &restored.episode
 	ep.kept, ep.counts, ep.advice, ep.over = append(ep.kept, s.Kept...), s.Counts, s.Advice, s.Over
 	if slices.Min(append(s.Kept, 0)) < 0 || ep.replay(ep.state, len(ep.kept)) != s.Counts.Moves {
-		return bad.Errorf("the saved environment is damaged: its moves do not replay")
+		return usererr.Errorf("the saved environment is damaged: its moves do not replay")
 	}
 	if err := restored.source.UnmarshalBinary(s.Source); err != nil {
-		return bad.Errorf("the saved environment is damaged: %w", err)
+		return usererr.Errorf("the saved environment is damaged: %w", err)
 	}
 	e.episode, e.source = restored.episode, restored.source
 	return nil

@@ -3,7 +3,7 @@ package env
 import (
 	"time"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A Status says what a search proved. It is empty where none was made.
@@ -75,5 +75,5 @@ func ParseTables(name string) (Tables, error) {
 	case LargeTables:
 		return t, nil
 	}
-	return "", bad.Unknown("tier of tables", name, []string{string(SmallTables), string(LargeTables)})
+	return "", usererr.Unknown("tier of tables", name, []string{string(SmallTables), string(LargeTables)})
 }

@@ -3,7 +3,7 @@ package env
 import (
 	"slices"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // An Autoreset says when a [Vector] begins a copy's next episode. The modes are
@@ -52,10 +52,10 @@ type Vector struct {
 // NewVector makes n copies of an environment. Call Reset before the first Step.
 func NewVector(config Config, n int, mode Autoreset) (*Vector, error) {
 	if n < 1 || n > maxCopies {
-		return nil, bad.Errorf("a vector of %d copies is out of range; ask for 1 to %d", n, maxCopies)
+		return nil, usererr.Errorf("a vector of %d copies is out of range; ask for 1 to %d", n, maxCopies)
 	}
 	if mode < NextStep || mode > NoAutoreset {
-		return nil, bad.Errorf("autoreset mode %d is unknown; use NextStep, SameStep or NoAutoreset", mode)
+		return nil, usererr.Errorf("autoreset mode %d is unknown; use NextStep, SameStep or NoAutoreset", mode)
 	}
 	first, err := New(config)
 	if err != nil {
@@ -120,7 +120,7 @@ func (v *Vector) Refresh(i int) { v.record(i, v.envs[i], Step{Legal: true}) }
 // Step takes one action number for each copy, and fills the batch.
 func (v *Vector) Step(numbers []int32) error {
 	if len(numbers) != len(v.envs) {
-		return bad.Errorf("%d actions are given to %d copies; give one for each", len(numbers), len(v.envs))
+		return usererr.Errorf("%d actions are given to %d copies; give one for each", len(numbers), len(v.envs))
 	}
 	shared := v.envs[0].shared
 	if game, ok := shared.space.(Advancer); ok && shared.moves == v.actions && shared.config.Reward != Shaped {

@@ -8,8 +8,8 @@ import (
 	"github.com/parlab/parlab/agents"
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // agentKeys are the keys of an [[agents]] table besides its kind's options.
@@ -79,7 +79,7 @@ func (s *Study) setsNamed(table specfile.Table, names []string) ([]*set, error) 
 	}
 	for _, name := range names {
 		if !slices.Contains(known, name) {
-			return nil, table.At("sets", bad.Unknown("set", name, known))
+			return nil, table.At("sets", usererr.Unknown("set", name, known))
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(s.sets), func(set *set) bool { return !slices.Contains(names, set.Name) }), nil
@@ -90,7 +90,7 @@ func (s *Study) enter(table specfile.Table, e *entrant, sets []*set) error {
 		return table.Errorf("", "the spec has more than %d agents, which is the limit; shorten its sweeps", maxAgents)
 	}
 	if slices.ContainsFunc(s.entrants, func(other *entrant) bool { return other.Name == e.Name }) {
-		return table.Errorf("name", "two agents are named %s; give each a name of its own, and sweep no value twice", bad.Quote(e.Name))
+		return table.Errorf("name", "two agents are named %s; give each a name of its own, and sweep no value twice", usererr.Quote(e.Name))
 	}
 	e.plan.Rules.Tables = s.settings.Tables
 	e.Rules = e.plan.Rules
@@ -98,7 +98,7 @@ func (s *Study) enter(table specfile.Table, e *entrant, sets []*set) error {
 	checked := map[*env.Game]bool{}
 	for _, set := range sets {
 		if err := e.check(set, checked); err != nil {
-			return table.Errorf("sets", "%s cannot play the set %s: %w", bad.Quote(e.Name), bad.Quote(set.Name), err)
+			return table.Errorf("sets", "%s cannot play the set %s: %w", usererr.Quote(e.Name), usererr.Quote(set.Name), err)
 		}
 		set.entrants, set.ends = append(set.entrants, e), append(set.ends, set.episodes()+int64(e.Repeats))
 	}

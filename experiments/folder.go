@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/parlab/parlab/analysis/store"
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/outdir"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // The files of a run's folder. A shard's folder, under parts, has the same
@@ -61,14 +61,14 @@ func ParseShard(text string) (Shard, error) {
 	i, errIndex := strconv.Atoi(index)
 	n, errCount := strconv.Atoi(count)
 	if errIndex != nil || errCount != nil {
-		return Shard{}, bad.Errorf("%s is no shard; write I/N, such as 3/8", bad.Quote(text))
+		return Shard{}, usererr.Errorf("%s is no shard; write I/N, such as 3/8", usererr.Quote(text))
 	}
 	return Shard{i, n}, Shard{i, n}.check()
 }
 
 func (s Shard) check() error {
 	if s.Index < 1 || s.Index > s.Count || s.Count > maxShards {
-		return bad.Errorf("there is no shard %s; in I/N, I runs from 1 to N, and N is at most %d", s, maxShards)
+		return usererr.Errorf("there is no shard %s; in I/N, I runs from 1 to N, and N is at most %d", s, maxShards)
 	}
 	return nil
 }
@@ -111,11 +111,11 @@ func (s Shard) open(dir string, run *store.Manifest) (*store.Run, error) {
 	case err != nil:
 		return nil, err
 	case m.Program != run.Program:
-		return nil, bad.Errorf("%s was made by parlab %s, not by %s", dir, bad.Quote(m.Program), run.Program)
+		return nil, usererr.Errorf("%s was made by parlab %s, not by %s", dir, usererr.Quote(m.Program), run.Program)
 	case m.Identity != run.Identity:
-		return nil, bad.Errorf("%s was made from another spec, seed or input file", dir)
+		return nil, usererr.Errorf("%s was made from another spec, seed or input file", dir)
 	case m.Shard != s.Index || m.Shards != s.Count:
-		return nil, bad.Errorf("%s holds another shard, %s", dir, Shard{m.Shard, m.Shards})
+		return nil, usererr.Errorf("%s holds another shard, %s", dir, Shard{m.Shard, m.Shards})
 	case !m.Finished():
 		return nil, errUnfinished
 	}

@@ -15,9 +15,9 @@ import (
 
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/experiments/internal/slurm"
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/outdir"
 	"github.com/parlab/parlab/internal/progress"
+	"github.com/parlab/parlab/internal/usererr"
 	"github.com/parlab/parlab/internal/version"
 )
 
@@ -31,8 +31,8 @@ func Merge(ctx context.Context, dir string) (summary string, err error) {
 		return "", err
 	}
 	if m.Program != version.Number {
-		return "", bad.Errorf("the run in %s was made by parlab %s, and this is %s; merge it with the same version",
-			dir, bad.Quote(m.Program), version.Number)
+		return "", usererr.Errorf("the run in %s was made by parlab %s, and this is %s; merge it with the same version",
+			dir, usererr.Quote(m.Program), version.Number)
 	}
 	claim := job(m)
 	claim.Adopt = true
@@ -46,7 +46,7 @@ func Merge(ctx context.Context, dir string) (summary string, err error) {
 		noteFinished(ctx, dir)
 	case errors.Is(err, errUnfinished):
 		err = merge(ctx, dir, m)
-	case errors.Is(err, bad.ErrInput) && shardCount(dir, m) > 0:
+	case errors.Is(err, usererr.ErrInput) && shardCount(dir, m) > 0:
 		progress.Notef(ctx, "merging again, because %v", err)
 		err = merge(ctx, dir, m)
 	}
@@ -84,7 +84,7 @@ func merge(ctx context.Context, dir string, m *store.Manifest) error {
 func checkShards(ctx context.Context, dir string, m *store.Manifest) ([]*store.Run, error) {
 	count := shardCount(dir, m)
 	if count == 0 {
-		return nil, bad.Errorf("%s holds no shards; finish the run with the command that started it", dir)
+		return nil, usererr.Errorf("%s holds no shards; finish the run with the command that started it", dir)
 	}
 	bar := progress.Start(ctx, fmt.Sprintf("checking %d shards", count), int64(count))
 	defer bar.Done()
@@ -122,7 +122,7 @@ func nameFaults(dir string, faults []error) error {
 	if len(lines) == 0 {
 		return nil
 	}
-	return bad.Errorf("cannot merge %s:\n  %s\nrun each of these with --shard, or give the --slurm command again",
+	return usererr.Errorf("cannot merge %s:\n  %s\nrun each of these with --shard, or give the --slurm command again",
 		dir, strings.Join(lines, "\n  "))
 }
 
@@ -210,7 +210,7 @@ func copyRow[R any](s *source, next func() (*R, error, bool), add func(*R) error
 	case err != nil:
 		s.err = err
 	case !more:
-		s.err = bad.Errorf("%s has fewer rows than its share of the run; remove it, and run that shard again", s.Dir)
+		s.err = usererr.Errorf("%s has fewer rows than its share of the run; remove it, and run that shard again", s.Dir)
 	default:
 		s.err = add(row)
 	}

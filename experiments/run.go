@@ -13,10 +13,10 @@ import (
 
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/experiments/internal/journal"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/atomicfile"
 	"github.com/parlab/parlab/internal/outdir"
 	"github.com/parlab/parlab/internal/progress"
-	"github.com/parlab/parlab/internal/wholefile"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 const maxWorkers = 1024
@@ -34,7 +34,7 @@ type Options struct {
 
 func (o *Options) settle() error {
 	if o.Workers < 0 || o.Workers > maxWorkers {
-		return bad.Errorf("%d workers are asked for; give 1 to %d, or 0 for every core", o.Workers, maxWorkers)
+		return usererr.Errorf("%d workers are asked for; give 1 to %d, or 0 for every core", o.Workers, maxWorkers)
 	}
 	o.Workers = cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
 	if o.Shard.whole() {
@@ -110,7 +110,7 @@ func (r *run) finished(ctx context.Context) (bool, error) {
 		noteFinished(ctx, r.dir)
 		return true, nil
 	case errors.Is(err, errUnfinished):
-	case !errors.Is(err, bad.ErrInput):
+	case !errors.Is(err, usererr.ErrInput):
 		return false, err
 	case !r.Force:
 		return false, fmt.Errorf("%w\nadd --force to make the run's results again", err)
@@ -135,7 +135,7 @@ func (r *run) shardFinished(ctx context.Context) (bool, error) {
 	case err == nil:
 		progress.Notef(ctx, "shard %s of %s is finished already", r.Shard, r.dir)
 		return true, nil
-	case errors.Is(err, bad.ErrInput):
+	case errors.Is(err, usererr.ErrInput):
 		progress.Notef(ctx, "shard %s is made again: %v", r.Shard, err)
 	case !errors.Is(err, errUnfinished):
 		return false, err
@@ -231,8 +231,8 @@ func (r *run) explain(ctx context.Context, err error) error {
 		return interrupted{ctx.Err()}
 	}
 	// With no room for this either, the message itself must do.
-	_ = wholefile.WriteBytes(filepath.Join(r.dir, r.Shard.work(), failureFile), []byte(err.Error()+"\n"))
-	if errors.Is(err, bad.ErrInput) {
+	_ = atomicfile.WriteBytes(filepath.Join(r.dir, r.Shard.work(), failureFile), []byte(err.Error()+"\n"))
+	if errors.Is(err, usererr.ErrInput) {
 		return err
 	}
 	return fmt.Errorf("%w\nwhat was finished is kept, and the same command goes on from there", err)

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/parlab/parlab/experiments/internal/slurm"
-	"github.com/parlab/parlab/internal/tablecache"
+	"github.com/parlab/parlab/internal/solvercache"
 )
 
 // scripts writes a run's batch scripts. They carry the spec's text, so editing
@@ -33,7 +33,7 @@ func newScripts(r *run, workers int) (scripts, error) {
 	s.program, errs[0] = os.Executable()
 	s.out, errs[1] = filepath.Abs(r.dir)
 	s.specDir, errs[2] = filepath.Abs(r.file.Dir)
-	s.cache, errs[3] = tablecache.Dir()
+	s.cache, errs[3] = solvercache.Dir()
 	s.cache, errs[4] = filepath.Abs(s.cache)
 	if err := cmp.Or(errs[:]...); err != nil {
 		return s, errors.Join(errors.New("cannot tell the paths that the tasks need"), err)

@@ -12,11 +12,11 @@ import (
 
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
-	"github.com/parlab/parlab/internal/puzzlefile"
+	"github.com/parlab/parlab/env/puzzlefile"
 	"github.com/parlab/parlab/internal/rowid"
 	"github.com/parlab/parlab/internal/seed"
 	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // setKeys are the keys of a [[puzzles]] table.
@@ -81,7 +81,7 @@ func (s *Study) readSets() error {
 			return err
 		}
 		if s.findSet(next.Name) != nil {
-			return table.Errorf("name", "two sets are named %s; give each a name of its own", bad.Quote(next.Name))
+			return table.Errorf("name", "two sets are named %s; give each a name of its own", usererr.Quote(next.Name))
 		}
 		for _, game := range next.games {
 			if s.settings.Labels && game.Solve == nil {

@@ -12,18 +12,18 @@ import (
 
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/env/puzzlefile"
 	"github.com/parlab/parlab/internal/progress"
-	"github.com/parlab/parlab/internal/puzzlefile"
 	"github.com/parlab/parlab/internal/specfile"
-	"github.com/parlab/parlab/internal/textfile"
+	"github.com/parlab/parlab/internal/textio"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // scan yields the puzzles of one of the set's files, and then notes the
 // checksum of the very bytes that it read.
 func (s *set) scan(spec *specfile.File, path string) iter.Seq2[puzzlefile.Entry, error] {
 	return func(yield func(puzzlefile.Entry, error) bool) {
-		file, err := textfile.Open(spec.Path(path))
+		file, err := textio.Open(spec.Path(path))
 		if err != nil {
 			yield(puzzlefile.Entry{}, err)
 			return
@@ -65,7 +65,7 @@ func (s *set) readFile(spec *specfile.File) error {
 		case !s.takes(&entry):
 			continue
 		case len(s.entries) == puzzlefile.MaxLoaded:
-			return s.table.Errorf("file", "%s has more than %d puzzles, which is the limit; split it", bad.Quote(s.File), puzzlefile.MaxLoaded)
+			return s.table.Errorf("file", "%s has more than %d puzzles, which is the limit; split it", usererr.Quote(s.File), puzzlefile.MaxLoaded)
 		case entry.Err == nil && !slices.Contains(s.games, entry.Game):
 			s.games = append(s.games, entry.Game)
 		}
@@ -75,12 +75,12 @@ func (s *set) readFile(spec *specfile.File) error {
 	}
 	switch {
 	case len(s.entries) == 0:
-		return s.table.Errorf("file", "no puzzle of %s is left to play; check the file, and any level or exclude", bad.Quote(s.File))
+		return s.table.Errorf("file", "no puzzle of %s is left to play; check the file, and any level or exclude", usererr.Quote(s.File))
 	case len(s.games) == 0:
 		return s.table.At("file", s.entries[0].Err)
 	case len(s.entries) < s.Count:
 		return s.table.Errorf("count", "count is %d, but %s gives only %d puzzles; lower it, or leave it out to take all",
-			s.Count, bad.Quote(s.File), len(s.entries))
+			s.Count, usererr.Quote(s.File), len(s.entries))
 	}
 	s.Count, s.Nodes = len(s.entries), cmp.Or(s.Nodes, defaultNodes)
 	return nil
@@ -99,7 +99,7 @@ func (s *set) prove(ctx context.Context, entry *puzzlefile.Entry, tables env.Tab
 	p, err := entry.Prove(ctx, env.Search{Nodes: s.Nodes, Tables: tables})
 	if p.Status == env.Unsolvable && !s.doubted.Load() {
 		if doubt := entry.Doubt(ctx); doubt != "" && !s.doubted.Swap(true) {
-			progress.Notef(ctx, "%v", textfile.At(s.File, entry.Line, bad.Errorf("unsolvable: %s", flagsAsKeys.Replace(doubt))))
+			progress.Notef(ctx, "%v", textio.At(s.File, entry.Line, usererr.Errorf("unsolvable: %s", flagsAsKeys.Replace(doubt))))
 		}
 	}
 	return p, err
@@ -129,5 +129,5 @@ func (s *Study) invalidPuzzles() error {
 	if len(faults) == 0 {
 		return nil
 	}
-	return bad.Errorf("%w\ninvalid puzzles, %d in all, are stored with their errors, and nobody plays them", faults[0], len(faults))
+	return usererr.Errorf("%w\ninvalid puzzles, %d in all, are stored with their errors, and nobody plays them", faults[0], len(faults))
 }

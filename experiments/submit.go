@@ -12,10 +12,10 @@ import (
 
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/experiments/internal/slurm"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/atomicfile"
 	"github.com/parlab/parlab/internal/outdir"
 	"github.com/parlab/parlab/internal/progress"
-	"github.com/parlab/parlab/internal/wholefile"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A Submission says how a study is spread over a Slurm cluster.
@@ -68,9 +68,9 @@ func (how Submission) check(dir string) error {
 	case err != nil:
 		return err
 	case how.Shards < 1 || how.Shards > maxShards:
-		return bad.Errorf("%d shards are asked for; give 1 to %d", how.Shards, maxShards)
+		return usererr.Errorf("%d shards are asked for; give 1 to %d", how.Shards, maxShards)
 	case strings.Contains(filepath.ToSlash(full), `\`):
-		return bad.Errorf("Slurm cannot keep logs in %s; choose a folder with no backslash in its path", bad.Quote(full))
+		return usererr.Errorf("Slurm cannot keep logs in %s; choose a folder with no backslash in its path", usererr.Quote(full))
 	case !how.DryRun && !slurm.Installed():
 		return fmt.Errorf(`sbatch is not on the PATH, so there is no Slurm to submit to here
 Any other engine can do the same work. For each I from 1 to %[1]d, in any order:
@@ -159,7 +159,7 @@ func (s *submitter) survey(ctx context.Context) (largest int, err error) {
 	}
 	for shard := range s.cluster.shards {
 		if shard.Count != s.how.Shards {
-			return 0, bad.Errorf("the run is in the queue as %d shards, not %d; give that number, or cancel those jobs", shard.Count, s.how.Shards)
+			return 0, usererr.Errorf("the run is in the queue as %d shards, not %d; give that number, or cancel those jobs", shard.Count, s.how.Shards)
 		}
 	}
 	return largest, err
@@ -181,7 +181,7 @@ func (s *submitter) missing(ctx context.Context) (indexes []int, err error) {
 		}
 		switch _, err := shard.verify(ctx, s.dir, s.manifest); {
 		case err == nil:
-		case !errors.Is(err, errUnfinished) && !errors.Is(err, bad.ErrInput):
+		case !errors.Is(err, errUnfinished) && !errors.Is(err, usererr.ErrInput):
 			return nil, err
 		case !queued && outdir.Held(s.dir, shard.name()):
 			return nil, fmt.Errorf("shard %s is running outside Slurm; wait for it to end, or stop it", shard)
@@ -252,7 +252,7 @@ func (s *submitter) sbatch(ctx context.Context, job *Job, name, log string, args
 		if err := os.MkdirAll(filepath.Dir(script), 0o777); err != nil {
 			return err
 		}
-		if err := wholefile.WriteBytes(script, []byte(job.Script)); err != nil {
+		if err := atomicfile.WriteBytes(script, []byte(job.Script)); err != nil {
 			return err
 		}
 		if job.ID, err = slurm.Submit(ctx, args); err != nil {

@@ -12,9 +12,9 @@ import (
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/experiments/internal/journal"
 	"github.com/parlab/parlab/experiments/internal/label"
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/rowid"
 	"github.com/parlab/parlab/internal/seed"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // mostDrivers caps the agents that a worker keeps warm: each may hold a large tree.
@@ -43,7 +43,7 @@ func (s *Study) newWorker() *worker {
 func (w *worker) deal(ctx context.Context, set *set, index int) (d *dealt, err error) {
 	defer func() {
 		if r := recover(); r != nil {
-			err = panicked(r, "making puzzle %d of the set %s, with seed %d", index+1, bad.Quote(set.Name), w.Seed)
+			err = panicked(r, "making puzzle %d of the set %s, with seed %d", index+1, usererr.Quote(set.Name), w.Seed)
 		}
 	}()
 	if d, err = w.Study.deal(ctx, set, index); err != nil && ctx.Err() == nil {
@@ -81,7 +81,7 @@ func (w *worker) play(ctx context.Context, d *dealt, e *entrant, repeat int) (er
 	defer func() {
 		if r := recover(); r != nil {
 			err = panicked(r, "the agent %s played repeat %d of puzzle %d of the set %s, with seed %d\npuzzle: %s\nepisode seed: %d",
-				bad.Quote(e.Name), repeat, index+1, bad.Quote(set), w.Seed, d.row.Puzzle, episodeSeed)
+				usererr.Quote(e.Name), repeat, index+1, usererr.Quote(set), w.Seed, d.row.Puzzle, episodeSeed)
 		}
 	}()
 	if w.labeller != nil {
@@ -100,7 +100,7 @@ func (w *worker) play(ctx context.Context, d *dealt, e *entrant, repeat int) (er
 	}
 	result, failure := driver.Play(ctx, d.Puzzle, episodeSeed, repeat)
 	if failure != nil {
-		return cmp.Or(ctx.Err(), fmt.Errorf("agent %s on puzzle %d of the set %s: %w", bad.Quote(e.Name), index+1, bad.Quote(set), failure))
+		return cmp.Or(ctx.Err(), fmt.Errorf("agent %s on puzzle %d of the set %s: %w", usererr.Quote(e.Name), index+1, usererr.Quote(set), failure))
 	}
 	row := episodeRow(d, e, result)
 	row.EpisodeID, row.Repeat, row.HintLog = id, repeat, w.hints

@@ -18,10 +18,10 @@ import (
 	"slices"
 
 	"github.com/parlab/parlab/analysis/store"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/atomicfile"
 	"github.com/parlab/parlab/internal/outdir"
+	"github.com/parlab/parlab/internal/usererr"
 	"github.com/parlab/parlab/internal/version"
-	"github.com/parlab/parlab/internal/wholefile"
 )
 
 // A Format is a form of export. The empty value means Parquet.
@@ -124,13 +124,13 @@ func (j *job) checkFormat() error {
 	known := []string{string(Parquet), string(CSV), string(JSONL), string(Minari)}
 	switch {
 	case !slices.Contains(known, string(j.Format)):
-		return bad.Unknown("format", string(j.Format), known)
+		return usererr.Unknown("format", string(j.Format), known)
 	case j.PartRows < 0:
-		return bad.Errorf("a part cannot have %d rows; give 1 or more, or 0 for whole tables", j.PartRows)
+		return usererr.Errorf("a part cannot have %d rows; give 1 or more, or 0 for whole tables", j.PartRows)
 	case j.Format == Minari && (j.PartRows > 0 || j.Split == ByState):
-		return bad.Errorf("a Minari dataset holds whole episodes, so it has no parts and no split by state; drop that option")
+		return usererr.Errorf("a Minari dataset holds whole episodes, so it has no parts and no split by state; drop that option")
 	case !j.run.HasSteps && (j.Observations || j.Split == ByState):
-		return bad.Errorf("the run in %s stored no steps, which this export needs; run it again with steps = true in its spec", j.run.Dir)
+		return usererr.Errorf("the run in %s stored no steps, which this export needs; run it again with steps = true in its spec", j.run.Dir)
 	}
 	return nil
 }
@@ -147,7 +147,7 @@ func (j *job) checkNames() error {
 		return err
 	}
 	if len(j.Agents) > 0 && len(j.pairings()) == 0 {
-		return bad.Errorf("none of those agents played any of those sets; choose others")
+		return usererr.Errorf("none of those agents played any of those sets; choose others")
 	}
 	return nil
 }
@@ -155,7 +155,7 @@ func (j *job) checkNames() error {
 func checkKnown(what string, names, known []string) error {
 	for _, name := range names {
 		if !slices.Contains(known, name) {
-			return bad.Unknown(what, name, known)
+			return usererr.Unknown(what, name, known)
 		}
 	}
 	return nil
@@ -166,7 +166,7 @@ func (j *job) checkFolder() error {
 	from, errFrom := os.Stat(j.run.Dir)
 	to, errTo := os.Stat(j.out)
 	if errFrom == nil && errTo == nil && os.SameFile(from, to) {
-		return bad.Errorf("%s is the run's own folder; export into another, such as %s", j.out, filepath.Join(j.out, "export"))
+		return usererr.Errorf("%s is the run's own folder; export into another, such as %s", j.out, filepath.Join(j.out, "export"))
 	}
 	return nil
 }
@@ -224,5 +224,5 @@ func (j *job) write(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return wholefile.WriteBytes(filepath.Join(j.out, cardFile), []byte(j.card()))
+	return atomicfile.WriteBytes(filepath.Join(j.out, cardFile), []byte(j.card()))
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A family is the puzzles of a set that one environment can hold. A preset's
@@ -174,9 +174,9 @@ func (r *replay) take(w *walk) error {
 	r.env.Step(r.number)
 	r.last = w.get("step").whole == w.episode.get("actions").whole-1
 	if !same || r.last && r.game.FormatRoute(r.env.Episode().Kept()) != w.episode.get("route").text {
-		return bad.Errorf("step %d of the episode %s does not replay: its hints followed another route than the puzzle's, "+
+		return usererr.Errorf("step %d of the episode %s does not replay: its hints followed another route than the puzzle's, "+
 			"or another parlab made the run; leave out the agent %s, or the observations",
-			w.get("step").whole, bad.Quote(w.get("episode_id").text), bad.Quote(r.agent.Name))
+			w.get("step").whole, usererr.Quote(w.get("episode_id").text), usererr.Quote(r.agent.Name))
 	}
 	r.before, r.after = r.after, r.before
 	r.look()
@@ -199,7 +199,7 @@ func (r *replay) begin(w *walk) (err error) {
 			return err
 		}
 	}
-	return fmt.Errorf("the manifest names no set and agent for the episode %s", bad.Quote(w.get("episode_id").text))
+	return fmt.Errorf("the manifest names no set and agent for the episode %s", usererr.Quote(w.get("episode_id").text))
 }
 
 // look fills in the view after the step.

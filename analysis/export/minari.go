@@ -14,8 +14,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/parlab/parlab/internal/bad"
-	"github.com/parlab/parlab/internal/wholefile"
+	"github.com/parlab/parlab/internal/atomicfile"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 const (
@@ -29,11 +29,11 @@ const (
 // checkMinari makes sure that one pair of spaces serves all the chosen episodes.
 func (j *job) checkMinari() error {
 	if pairings := j.pairings(); len(pairings) > 1 {
-		return bad.Errorf("a Minari dataset holds one agent's play on one set, and %d such pairs are chosen; name one, as in --agent %s --set %s",
-			len(pairings), bad.Quote(pairings[0].agent.Name), bad.Quote(pairings[0].set.Name))
+		return usererr.Errorf("a Minari dataset holds one agent's play on one set, and %d such pairs are chosen; name one, as in --agent %s --set %s",
+			len(pairings), usererr.Quote(pairings[0].agent.Name), usererr.Quote(pairings[0].set.Name))
 	}
 	if n := len(j.gyms.all); n != 1 {
-		return bad.Errorf("a Minari dataset has one environment, and the chosen episodes need %d; give each game and board size a set of its own", n)
+		return usererr.Errorf("a Minari dataset has one environment, and the chosen episodes need %d; give each game and board size a set of its own", n)
 	}
 	return nil
 }
@@ -102,7 +102,7 @@ func (j *job) writeMinari(ctx context.Context) error {
 		}
 		j.written = append(j.written, output{name: d.id, rows: d.episodes})
 	}
-	return wholefile.WriteBytes(filepath.Join(j.out, namespaceFile), []byte("{}\n"))
+	return atomicfile.WriteBytes(filepath.Join(j.out, namespaceFile), []byte("{}\n"))
 }
 
 // add writes the episode that ends at the walk's step. Its files are too many
@@ -143,7 +143,7 @@ func (j *job) describe(d dataset) error {
 			"id": g.id(), "entry_point": "parlab:Env", "kwargs": g.keywords(), "additional_wrappers": []any{},
 		}),
 	})
-	return cmp.Or(os.MkdirAll(d.dir, 0o777), wholefile.WriteBytes(filepath.Join(d.dir, metadataFile), []byte(about+"\n")))
+	return cmp.Or(os.MkdirAll(d.dir, 0o777), atomicfile.WriteBytes(filepath.Join(d.dir, metadataFile), []byte(about+"\n")))
 }
 
 // id returns the name under which Python registers the game.

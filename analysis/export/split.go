@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/seed"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A Split is what the sides of an export never share. The empty value is no split.
@@ -36,14 +36,14 @@ func (j *job) checkSplit() error {
 	const mostShare = 1_000_000
 	switch {
 	case j.Split == "" && (j.Shares != nil || j.Seed != 0):
-		return bad.Errorf("shares and a seed belong to a split; ask for one, by puzzle or by state")
+		return usererr.Errorf("shares and a seed belong to a split; ask for one, by puzzle or by state")
 	case j.Split != "" && j.Split != ByPuzzle && j.Split != ByState:
-		return bad.Unknown("split", string(j.Split), []string{string(ByPuzzle), string(ByState)})
+		return usererr.Unknown("split", string(j.Split), []string{string(ByPuzzle), string(ByState)})
 	case j.Shares == nil:
 		j.Shares = []int{80, 10, 10}
 	case len(j.Shares) != len(sides) || slices.Min(j.Shares) < 0 || j.Shares[train] == 0 || slices.Max(j.Shares) > mostShare:
-		return bad.Errorf("%s are no shares; give three numbers up to %d, for train, validation and test, such as 80,10,10",
-			bad.Quote(fmt.Sprint(j.Shares)), mostShare)
+		return usererr.Errorf("%s are no shares; give three numbers up to %d, for train, validation and test, such as 80,10,10",
+			usererr.Quote(fmt.Sprint(j.Shares)), mostShare)
 	}
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/parlab/parlab/internal/wholefile"
+	"github.com/parlab/parlab/internal/atomicfile"
 )
 
 // An encoder writes one file of a table.
@@ -130,7 +130,7 @@ func (j *job) writeTable(ctx context.Context, name string) error {
 		digits := max(5, len(fmt.Sprint(j.run.Tables[name].Rows/int64(max(j.PartRows, 1)))))
 		path := filepath.Join(j.out, j.fileName(name, fmt.Sprintf("%0*d", digits, part)))
 		if err = os.MkdirAll(filepath.Dir(path), 0o777); err == nil {
-			err = wholefile.Write(path, func(dst io.Writer) error { return f.writePart(ctx, dst) })
+			err = atomicfile.Write(path, func(dst io.Writer) error { return f.writePart(ctx, dst) })
 		}
 	}
 	j.written = append(j.written, f.output)

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/parlab/parlab/internal/textfile"
+	"github.com/parlab/parlab/internal/textio"
 )
 
 // A lines encoder writes one line of text a row. CSV and JSON Lines spell
@@ -37,7 +37,7 @@ func newCSV(dst io.Writer, columns []column) (encoder, error) {
 }
 
 func quoteCSV(line []byte, text string) []byte {
-	return append(append(append(line, '"'), strings.ReplaceAll(textfile.Escape(text), `"`, `""`)...), '"')
+	return append(append(append(line, '"'), strings.ReplaceAll(textio.Escape(text), `"`, `""`)...), '"')
 }
 
 func newJSONL(dst io.Writer, columns []column) (encoder, error) { //nolint:unparam // as in encoders

@@ -13,7 +13,7 @@ import (
 	"github.com/apache/arrow/go/v15/arrow/ipc"
 	"github.com/apache/arrow/go/v15/arrow/memory"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // mostMinariSteps is the longest episode that Minari reads rightly: it would
@@ -53,9 +53,9 @@ func (t *trajectory) add(w *walk, r *replay) error {
 	}
 	switch id := w.get("episode_id").text; {
 	case number < 0:
-		return bad.Errorf("the episode %s has an action outside the environment's; export it as a table", bad.Quote(id))
+		return usererr.Errorf("the episode %s has an action outside the environment's; export it as a table", usererr.Quote(id))
 	case w.get("step").whole == mostMinariSteps:
-		return bad.Errorf("the episode %s has over %d steps, which Minari cannot read; lower max_steps", bad.Quote(id), mostMinariSteps)
+		return usererr.Errorf("the episode %s has over %d steps, which Minari cannot read; lower max_steps", usererr.Quote(id), mostMinariSteps)
 	}
 	terminated := w.get("terminated").flag
 	t.addRow(r.before, number, w.get("reward").real, terminated, r.last && !terminated)

@@ -8,8 +8,8 @@ import (
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/arrow/array"
 
+	"github.com/parlab/parlab/internal/arrowtable"
 	"github.com/parlab/parlab/internal/progress"
-	"github.com/parlab/parlab/internal/table"
 )
 
 // The tables, each the parent of the next.
@@ -75,8 +75,8 @@ type cursor struct {
 
 func (j *job) openCursor(ctx context.Context, name string) (*cursor, error) {
 	c := &cursor{path: filepath.Join(j.run.Dir, name+".arrow"), index: map[string]int{}, row: -1}
-	digest := table.Digest(j.run.Tables[name])
-	schema, err := table.SchemaOf(ctx, c.path, digest)
+	digest := arrowtable.Digest(j.run.Tables[name])
+	schema, err := arrowtable.SchemaOf(ctx, c.path, digest)
 	if err != nil {
 		return nil, err
 	}
@@ -89,12 +89,12 @@ func (j *job) openCursor(ctx context.Context, name string) (*cursor, error) {
 			}
 		}
 		if col.kind == "" {
-			return nil, table.Damaged(c.path, "it has a column of the type "+field.Type.Name())
+			return nil, arrowtable.Damaged(c.path, "it has a column of the type "+field.Type.Name())
 		}
 		c.columns, c.index[field.Name] = append(c.columns, col), i
 	}
 	c.cells = make([]cell, len(c.columns))
-	c.pull, c.stop = iter.Pull2(table.Batches(ctx, c.path, digest))
+	c.pull, c.stop = iter.Pull2(arrowtable.Batches(ctx, c.path, digest))
 	return c, nil
 }
 
@@ -147,7 +147,7 @@ func (c *cursor) follow(child *cursor, key string) error {
 			return err
 		}
 		if !more {
-			return table.Damaged(child.path, "its rows are not in the order of "+filepath.Base(c.path))
+			return arrowtable.Damaged(child.path, "its rows are not in the order of "+filepath.Base(c.path))
 		}
 	}
 	return nil

@@ -6,32 +6,32 @@ import (
 	"strings"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/table"
+	"github.com/parlab/parlab/internal/arrowtable"
 )
 
-func optional[R any, T table.Value](name, about string, field func(*R) *Optional[T]) table.Column[R] {
-	return table.Cell(name, about,
+func optional[R any, T arrowtable.Value](name, about string, field func(*R) *Optional[T]) arrowtable.Column[R] {
+	return arrowtable.Cell(name, about,
 		func(r *R) (T, bool) { cell := field(r); return cell.Value, cell.Valid },
 		func(r *R, value T, valid bool) { *field(r) = Optional[T]{value, valid} })
 }
 
-func (m *Manifest) puzzleColumns() []table.Column[Puzzle] {
-	columns := []table.Column[Puzzle]{
-		table.Field("puzzle_id", "The puzzle's key, made from the seed, the set's name and the index.", func(p *Puzzle) *string { return &p.PuzzleID }),
-		table.Field("set", "The name of the puzzle's set.", func(p *Puzzle) *string { return &p.Set }),
-		table.Field("index", "The place in the set, from 0.", func(p *Puzzle) *int { return &p.Index }),
-		table.NonZero("level", "The place in a ladder or pack, from 1; null if there is none.", func(p *Puzzle) *int { return &p.Level }),
-		table.Field("id", "The id that the input gave, or else the position from 1.", func(p *Puzzle) *string { return &p.ID }),
-		table.Field("game", "The name of the game.", func(p *Puzzle) *string { return &p.Game }),
-		table.Field("puzzle", "The first position, in the game's notation.", func(p *Puzzle) *string { return &p.Puzzle }),
-		table.Field("status", "What the solver proved: optimal, bounded, unsolvable or unknown; or invalid.", func(p *Puzzle) *string { return (*string)(&p.Status) }),
+func (m *Manifest) puzzleColumns() []arrowtable.Column[Puzzle] {
+	columns := []arrowtable.Column[Puzzle]{
+		arrowtable.Field("puzzle_id", "The puzzle's key, made from the seed, the set's name and the index.", func(p *Puzzle) *string { return &p.PuzzleID }),
+		arrowtable.Field("set", "The name of the puzzle's set.", func(p *Puzzle) *string { return &p.Set }),
+		arrowtable.Field("index", "The place in the set, from 0.", func(p *Puzzle) *int { return &p.Index }),
+		arrowtable.NonZero("level", "The place in a ladder or pack, from 1; null if there is none.", func(p *Puzzle) *int { return &p.Level }),
+		arrowtable.Field("id", "The id that the input gave, or else the position from 1.", func(p *Puzzle) *string { return &p.ID }),
+		arrowtable.Field("game", "The name of the game.", func(p *Puzzle) *string { return &p.Game }),
+		arrowtable.Field("puzzle", "The first position, in the game's notation.", func(p *Puzzle) *string { return &p.Puzzle }),
+		arrowtable.Field("status", "What the solver proved: optimal, bounded, unsolvable or unknown; or invalid.", func(p *Puzzle) *string { return (*string)(&p.Status) }),
 		optional("par", "The fewest moves that solve the puzzle; null unless the status is optimal.", func(p *Puzzle) *Optional[int] { return &p.Par }),
 		optional("lower_bound", "Par is proved to be at least this; null if unsolvable or invalid.", func(p *Puzzle) *Optional[int] { return &p.LowerBound }),
 		optional("route", "Moves that solve the puzzle; null if none is known.", func(p *Puzzle) *Optional[string] { return &p.Route }),
 		optional("length", "The number of moves in the route; null without one.", func(p *Puzzle) *Optional[int] { return &p.Length }),
-		table.NonZero("error", "Why the puzzle is invalid; else null.", func(p *Puzzle) *string { return &p.Error }),
-		table.NonZero("two_stars", "The most seconds that earn two stars; null without stars.", func(p *Puzzle) *float64 { return &p.Stars.Two }),
-		table.NonZero("three_stars", "The most seconds that earn three stars; null without stars.", func(p *Puzzle) *float64 { return &p.Stars.Three }),
+		arrowtable.NonZero("error", "Why the puzzle is invalid; else null.", func(p *Puzzle) *string { return &p.Error }),
+		arrowtable.NonZero("two_stars", "The most seconds that earn two stars; null without stars.", func(p *Puzzle) *float64 { return &p.Stars.Two }),
+		arrowtable.NonZero("three_stars", "The most seconds that earn three stars; null without stars.", func(p *Puzzle) *float64 { return &p.Stars.Three }),
 	}
 	for i := range m.Measures {
 		if m.Measures[i].Whole {
@@ -41,11 +41,11 @@ func (m *Manifest) puzzleColumns() []table.Column[Puzzle] {
 		}
 	}
 	return append(columns,
-		table.NonZero("measures_note", "Why measures that were asked for are null.", func(p *Puzzle) *string { return &p.MeasuresNote }))
+		arrowtable.NonZero("measures_note", "Why measures that were asked for are null.", func(p *Puzzle) *string { return &p.MeasuresNote }))
 }
 
-func measureColumn[T int | float64](measures []env.Measure, i int) table.Column[Puzzle] {
-	return table.Cell(measures[i].Name, measures[i].About,
+func measureColumn[T int | float64](measures []env.Measure, i int) arrowtable.Column[Puzzle] {
+	return arrowtable.Cell(measures[i].Name, measures[i].About,
 		func(p *Puzzle) (T, bool) {
 			if i >= len(p.Measures) || math.IsNaN(p.Measures[i]) {
 				return 0, false
@@ -62,25 +62,25 @@ func measureColumn[T int | float64](measures []env.Measure, i int) table.Column[
 		})
 }
 
-func episodeColumns() []table.Column[Episode] {
-	return []table.Column[Episode]{
-		table.Field("episode_id", "The episode's key, made from its puzzle, the agent's name and the repeat.", func(e *Episode) *string { return &e.EpisodeID }),
-		table.Field("puzzle_id", "The puzzle that was played.", func(e *Episode) *string { return &e.PuzzleID }),
-		table.Field("set", "The name of the puzzle's set.", func(e *Episode) *string { return &e.Set }),
-		table.Field("agent", "The name of the agent.", func(e *Episode) *string { return &e.Agent }),
-		table.Field("repeat", "Which of the agent's episodes on the puzzle this is, from 0.", func(e *Episode) *int { return &e.Repeat }),
-		table.Field("outcome", "How it ended: solved, stuck, quit or truncated.", func(e *Episode) *string { return (*string)(&e.Outcome) }),
-		table.Field("moves", "The moves kept, after undos and restarts. A tap counts as its slides.", func(e *Episode) *int { return &e.Moves }),
-		table.Field("route", "The moves kept, in the game's notation.", func(e *Episode) *string { return &e.Route }),
+func episodeColumns() []arrowtable.Column[Episode] {
+	return []arrowtable.Column[Episode]{
+		arrowtable.Field("episode_id", "The episode's key, made from its puzzle, the agent's name and the repeat.", func(e *Episode) *string { return &e.EpisodeID }),
+		arrowtable.Field("puzzle_id", "The puzzle that was played.", func(e *Episode) *string { return &e.PuzzleID }),
+		arrowtable.Field("set", "The name of the puzzle's set.", func(e *Episode) *string { return &e.Set }),
+		arrowtable.Field("agent", "The name of the agent.", func(e *Episode) *string { return &e.Agent }),
+		arrowtable.Field("repeat", "Which of the agent's episodes on the puzzle this is, from 0.", func(e *Episode) *int { return &e.Repeat }),
+		arrowtable.Field("outcome", "How it ended: solved, stuck, quit or truncated.", func(e *Episode) *string { return (*string)(&e.Outcome) }),
+		arrowtable.Field("moves", "The moves kept, after undos and restarts. A tap counts as its slides.", func(e *Episode) *int { return &e.Moves }),
+		arrowtable.Field("route", "The moves kept, in the game's notation.", func(e *Episode) *string { return &e.Route }),
 		optional("excess", "Moves less par; null unless solved with par proved.", func(e *Episode) *Optional[int] { return &e.Excess }),
-		table.Field("actions", "All steps taken, illegal ones too.", func(e *Episode) *int { return &e.Actions }),
-		table.Field("taps", "The taps kept; one tap may make several moves. Without taps, it equals moves.", func(e *Episode) *int { return &e.Taps }),
-		table.Field("hints", "Hints taken. The first is free and the rest are paid.", func(e *Episode) *int { return &e.Hints }),
-		table.Cell("hint_log", "Each hint as step:kind, split by spaces; null without hints.", formatHints, parseHints),
-		table.Field("undos", "Undos, apart from those that a hint made.", func(e *Episode) *int { return &e.Undos }),
-		table.Field("restarts", "Restarts.", func(e *Episode) *int { return &e.Restarts }),
-		table.Field("extra_shelf", "Whether the game's one-time aid was taken; false for tiles.", func(e *Episode) *bool { return &e.ExtraShelf }),
-		table.Field("effort", "The nodes or simulations that the agent spent.", func(e *Episode) *int { return &e.Effort }),
+		arrowtable.Field("actions", "All steps taken, illegal ones too.", func(e *Episode) *int { return &e.Actions }),
+		arrowtable.Field("taps", "The taps kept; one tap may make several moves. Without taps, it equals moves.", func(e *Episode) *int { return &e.Taps }),
+		arrowtable.Field("hints", "Hints taken. The first is free and the rest are paid.", func(e *Episode) *int { return &e.Hints }),
+		arrowtable.Cell("hint_log", "Each hint as step:kind, split by spaces; null without hints.", formatHints, parseHints),
+		arrowtable.Field("undos", "Undos, apart from those that a hint made.", func(e *Episode) *int { return &e.Undos }),
+		arrowtable.Field("restarts", "Restarts.", func(e *Episode) *int { return &e.Restarts }),
+		arrowtable.Field("extra_shelf", "Whether the game's one-time aid was taken; false for tiles.", func(e *Episode) *bool { return &e.ExtraShelf }),
+		arrowtable.Field("effort", "The nodes or simulations that the agent spent.", func(e *Episode) *int { return &e.Effort }),
 		optional("seconds", "The agent's clock, simulated unless recorded; null for agents with none.", func(e *Episode) *Optional[float64] { return &e.Seconds }),
 		optional("stars", "The stars earned by that clock, 0 if unsolved; null for agents with none, and in games without stars.", func(e *Episode) *Optional[int] { return &e.Stars }),
 	}
@@ -106,23 +106,23 @@ func parseHints(e *Episode, text string, _ bool) {
 	}
 }
 
-func (m *Manifest) stepColumns() []table.Column[Step] {
-	columns := []table.Column[Step]{
-		table.Field("episode_id", "The episode that the step belongs to.", func(s *Step) *string { return &s.EpisodeID }),
-		table.Field("step", "The place in the episode, from 0.", func(s *Step) *int { return &s.Step }),
-		table.Field("state", "The position before the action, in the game's notation.", func(s *Step) *string { return &s.State }),
-		table.Field("action", "A move, a tap, undo, restart, hint or shelf.", func(s *Step) *string { return &s.Action }),
-		table.Field("legal", "False if the action changed nothing.", func(s *Step) *bool { return &s.Legal }),
-		table.Field("reward", "What the environment paid for the action.", func(s *Step) *float64 { return &s.Reward }),
-		table.Field("terminated", "The game's rules ended the episode here, solved or stuck.", func(s *Step) *bool { return &s.Terminated }),
-		table.Field("truncated", "The cap on steps ended the episode here.", func(s *Step) *bool { return &s.Truncated }),
+func (m *Manifest) stepColumns() []arrowtable.Column[Step] {
+	columns := []arrowtable.Column[Step]{
+		arrowtable.Field("episode_id", "The episode that the step belongs to.", func(s *Step) *string { return &s.EpisodeID }),
+		arrowtable.Field("step", "The place in the episode, from 0.", func(s *Step) *int { return &s.Step }),
+		arrowtable.Field("state", "The position before the action, in the game's notation.", func(s *Step) *string { return &s.State }),
+		arrowtable.Field("action", "A move, a tap, undo, restart, hint or shelf.", func(s *Step) *string { return &s.Action }),
+		arrowtable.Field("legal", "False if the action changed nothing.", func(s *Step) *bool { return &s.Legal }),
+		arrowtable.Field("reward", "What the environment paid for the action.", func(s *Step) *float64 { return &s.Reward }),
+		arrowtable.Field("terminated", "The game's rules ended the episode here, solved or stuck.", func(s *Step) *bool { return &s.Terminated }),
+		arrowtable.Field("truncated", "The cap on steps ended the episode here.", func(s *Step) *bool { return &s.Truncated }),
 	}
 	if !m.HasLabels {
 		return columns
 	}
 	return append(columns,
 		optional("distance", "The moves from the state to the goal: the fewest if optimal, enough if bounded; else null.", func(s *Step) *Optional[int] { return &s.Distance }),
-		table.NonZero("distance_status", "What is proved of the distance: optimal, bounded, unsolvable (a dead end) or unknown.", func(s *Step) *string { return (*string)(&s.DistanceStatus) }),
+		arrowtable.NonZero("distance_status", "What is proved of the distance: optimal, bounded, unsolvable (a dead end) or unknown.", func(s *Step) *string { return (*string)(&s.DistanceStatus) }),
 		optional("regret", "The moves that the action lost against a shortest route; null unless proved.", func(s *Step) *Optional[int] { return &s.Regret }),
 		optional("best_actions", "The moves that begin a shortest route, split by spaces; null unless proved.", func(s *Step) *Optional[string] { return &s.BestActions }))
 }

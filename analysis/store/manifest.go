@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/sealed"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // format is the version of the folder's layout that this package writes.
@@ -104,7 +104,7 @@ func ReadManifest(dir string) (*Manifest, error) {
 	m := new(Manifest)
 	err := sealed.Read(filepath.Join(dir, manifestFile), format, m)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, bad.Errorf("%s holds no run (%s: %w); give a folder that parlab run wrote", dir, manifestFile, fs.ErrNotExist)
+		return nil, usererr.Errorf("%s holds no run (%s: %w); give a folder that parlab run wrote", dir, manifestFile, fs.ErrNotExist)
 	} else if err != nil {
 		return nil, err
 	}

@@ -15,8 +15,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/parlab/parlab/internal/bad"
-	"github.com/parlab/parlab/internal/table"
+	"github.com/parlab/parlab/internal/arrowtable"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // The tables' names.
@@ -43,7 +43,7 @@ func Open(dir string) (*Run, error) {
 		return nil, err
 	}
 	if !m.Finished() {
-		return nil, bad.Errorf("the run in %s is not finished; give its run command again, or join its shards with parlab merge", dir)
+		return nil, usererr.Errorf("the run in %s is not finished; give its run command again, or join its shards with parlab merge", dir)
 	}
 	return &Run{Dir: dir, Manifest: *m}, nil
 }
@@ -52,7 +52,7 @@ func Open(dir string) (*Run, error) {
 func (r *Run) Verify(ctx context.Context) error {
 	for _, name := range []string{puzzles, episodes, steps} {
 		if digest, stored := r.Tables[name]; stored {
-			if err := table.Verify(ctx, tablePath(r.Dir, name), table.Digest(digest)); err != nil {
+			if err := arrowtable.Verify(ctx, tablePath(r.Dir, name), arrowtable.Digest(digest)); err != nil {
 				return err
 			}
 		}
@@ -75,19 +75,19 @@ func (r *Run) Steps(ctx context.Context, columns ...string) iter.Seq2[*Step, err
 	return read(ctx, r, steps, r.stepColumns(), columns)
 }
 
-func read[R any](ctx context.Context, r *Run, name string, all []table.Column[R], wanted []string) iter.Seq2[*R, error] {
+func read[R any](ctx context.Context, r *Run, name string, all []arrowtable.Column[R], wanted []string) iter.Seq2[*R, error] {
 	columns, err := choose(all, wanted)
 	digest, stored := r.Tables[name]
 	if !stored {
-		err = bad.Errorf("the run in %s has no %s table; run it again with steps = true in its spec", r.Dir, name)
+		err = usererr.Errorf("the run in %s has no %s table; run it again with steps = true in its spec", r.Dir, name)
 	}
 	if err != nil {
 		return func(yield func(*R, error) bool) { yield(nil, err) }
 	}
-	return table.Read(ctx, tablePath(r.Dir, name), table.Digest(digest), columns)
+	return arrowtable.Read(ctx, tablePath(r.Dir, name), arrowtable.Digest(digest), columns)
 }
 
-func choose[R any](all []table.Column[R], wanted []string) (chosen []table.Column[R], err error) {
+func choose[R any](all []arrowtable.Column[R], wanted []string) (chosen []arrowtable.Column[R], err error) {
 	if len(wanted) == 0 {
 		return all, nil
 	}
@@ -98,7 +98,7 @@ func choose[R any](all []table.Column[R], wanted []string) (chosen []table.Colum
 	for _, name := range wanted {
 		i := slices.Index(known, name)
 		if i < 0 {
-			return nil, bad.Unknown("column", name, known)
+			return nil, usererr.Unknown("column", name, known)
 		}
 		chosen = append(chosen, all[i])
 	}

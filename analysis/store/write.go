@@ -1,12 +1,12 @@
 package store
 
-import "github.com/parlab/parlab/internal/table"
+import "github.com/parlab/parlab/internal/arrowtable"
 
 // A Writer takes a run's rows, each table's in order. It copies them.
 type Writer struct {
-	puzzles  *table.Writer[Puzzle]
-	episodes *table.Writer[Episode]
-	steps    *table.Writer[Step]
+	puzzles  *arrowtable.Writer[Puzzle]
+	episodes *arrowtable.Writer[Episode]
+	steps    *arrowtable.Writer[Step]
 }
 
 // Puzzle adds a row to the puzzles table.
@@ -49,9 +49,9 @@ type tableFiles struct {
 }
 
 // within returns inner, wrapped so that one more table is open while it runs.
-func within[R any](files tableFiles, name string, columns []table.Column[R], open **table.Writer[R], inner func() error) func() error {
+func within[R any](files tableFiles, name string, columns []arrowtable.Column[R], open **arrowtable.Writer[R], inner func() error) func() error {
 	return func() error {
-		digest, err := table.Write(tablePath(files.dir, name), columns, func(w *table.Writer[R]) error {
+		digest, err := arrowtable.Write(tablePath(files.dir, name), columns, func(w *arrowtable.Writer[R]) error {
 			if *open = w; files.batchRows > 0 {
 				w.BatchRows = files.batchRows
 			}

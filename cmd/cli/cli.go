@@ -20,8 +20,8 @@ import (
 
 	_ "github.com/parlab/parlab/env/tidy" // the built-in games
 	_ "github.com/parlab/parlab/env/tiles"
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/progress"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // Main runs the command that the process's arguments name, and returns its exit code.
@@ -48,7 +48,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	cmd, err := root.ExecuteContextC(progress.To(ctx, stderr))
 	if err != nil && !started {
-		err = bad.Errorf("%s\nSee '%s --help'.", shorten(err.Error(), args), cmd.CommandPath())
+		err = usererr.Errorf("%s\nSee '%s --help'.", shorten(err.Error(), args), cmd.CommandPath())
 	}
 	return report(err, stderr)
 }
@@ -66,7 +66,7 @@ func report(err error, stderr io.Writer) (exitCode int) {
 		err = errors.New("interrupted")
 	}
 	_, _ = fmt.Fprintln(stderr, "parlab:", err)
-	if errors.Is(err, bad.ErrInput) {
+	if errors.Is(err, usererr.ErrInput) {
 		return 2
 	}
 	return 1

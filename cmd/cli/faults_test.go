@@ -6,8 +6,8 @@ import (
 
 	"github.com/parlab/parlab/agents"
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/env/puzzlefile"
 	"github.com/parlab/parlab/env/tiles"
-	"github.com/parlab/parlab/internal/puzzlefile"
 )
 
 // These are faults that users report against other tools, followed from a

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/parlab/parlab/cmd/internal/bulk"
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/answer"
-	"github.com/parlab/parlab/internal/bad"
-	"github.com/parlab/parlab/internal/puzzlefile"
+	"github.com/parlab/parlab/env/puzzlefile"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 func generateCommand() *cobra.Command {
@@ -54,7 +54,7 @@ The same seed or date gives the same puzzles, on any machine and with any number
 
 // dealFlags choose which of a preset's puzzles are dealt.
 type dealFlags struct {
-	answer.Generating
+	bulk.Generating
 	par, date string
 }
 
@@ -67,7 +67,7 @@ func (f *dealFlags) add(cmd *cobra.Command) {
 	cmd.MarkFlagsMutuallyExclusive("seed", "date")
 }
 
-func (f *dealFlags) job(preset string) (job answer.Generating, err error) {
+func (f *dealFlags) job(preset string) (job bulk.Generating, err error) {
 	job = f.Generating
 	if job.Preset, err = env.FindPreset(preset); err != nil {
 		return job, err
@@ -89,7 +89,7 @@ func parseDay(text string) (time.Time, error) {
 	}
 	day, err := time.Parse(time.DateOnly, text)
 	if err != nil {
-		return day, bad.Errorf("%s is no date; write it as YYYY-MM-DD, or today", bad.Quote(text))
+		return day, usererr.Errorf("%s is no date; write it as YYYY-MM-DD, or today", usererr.Quote(text))
 	}
 	return day.Add(12 * time.Hour), nil // so that no day is the zero time
 }

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/atomicfile"
 	"github.com/parlab/parlab/internal/specfile"
-	"github.com/parlab/parlab/internal/wholefile"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 func initCommand() *cobra.Command {
@@ -31,9 +31,9 @@ the built-in spec of that name, for run, tune or train.`,
 				return err
 			}
 			if _, err := os.Lstat(out); err == nil && !force {
-				return bad.Errorf("%s is there already; choose another name, or add --force to replace it", out)
+				return usererr.Errorf("%s is there already; choose another name, or add --force to replace it", out)
 			}
-			return wholefile.WriteBytes(out, []byte(spec.Text))
+			return atomicfile.WriteBytes(out, []byte(spec.Text))
 		},
 	}
 	for _, spec := range specfile.Builtins() {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/parlab/parlab/agents"
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 var listSections = []string{"presets", "agents", "specs"}
@@ -28,7 +28,7 @@ func listCommand() *cobra.Command {
 			sections := listSections
 			if len(args) > 0 {
 				if sections = args; !slices.Contains(listSections, args[0]) {
-					return bad.Unknown("list", args[0], listSections)
+					return usererr.Unknown("list", args[0], listSections)
 				}
 			}
 			w := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/parlab/parlab/cmd/internal/bulk"
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/answer"
 )
 
 func measureCommand() *cobra.Command {
@@ -22,7 +22,7 @@ func measureCommand() *cobra.Command {
 			fmt.Fprintf(&help, "\n  %-18s %s", m.Name, m.About)
 		}
 	}
-	return solving(answer.Solving{Measures: true}, &cobra.Command{
+	return solving(bulk.Solving{Measures: true}, &cobra.Command{
 		Use:   "measure [FILE|PUZZLE|-]",
 		Short: "Solve puzzles and measure their difficulty",
 		Long:  help.String(),

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/parlab/parlab/cmd/internal/play"
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
-	"github.com/parlab/parlab/internal/play"
-	"github.com/parlab/parlab/internal/puzzlefile"
+	"github.com/parlab/parlab/env/puzzlefile"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 type playFlags struct {
@@ -51,7 +51,7 @@ restart, hint, shelf, next), and answer each at once with one line of JSON.`,
 func (f *playFlags) run(cmd *cobra.Command, args []string) error {
 	inTerminal := isTerminal(cmd.InOrStdin())
 	if inTerminal && !isTerminal(cmd.OutOrStdout()) {
-		return bad.Errorf("the output is no terminal; leave it on the screen, or give the actions on standard input")
+		return usererr.Errorf("the output is no terminal; leave it on the screen, or give the actions on standard input")
 	}
 	if inTerminal && !cmd.Flags().Changed("seed") { // a person wants a new puzzle each time
 		f.Seed = rand.Uint64N(1_000_000)
@@ -79,9 +79,9 @@ func (f *playFlags) course(cmd *cobra.Command, args []string) (play.Course, erro
 	case noPreset == nil, noFile != nil && oneWord.MatchString(text) && !isPuzzle(text):
 		return f.dealt(cmd, text)
 	case text == "-":
-		return play.Course{}, bad.Errorf("standard input is for the actions; name a preset, a puzzle or a file")
+		return play.Course{}, usererr.Errorf("standard input is for the actions; name a preset, a puzzle or a file")
 	case slices.ContainsFunc([]string{"seed", "date", "par"}, cmd.Flags().Changed):
-		return play.Course{}, bad.Errorf("--seed, --date and --par choose among a preset's puzzles; leave them out, or name a preset")
+		return play.Course{}, usererr.Errorf("--seed, --date and --par choose among a preset's puzzles; leave them out, or name a preset")
 	}
 	name, source, err := openPuzzles(cmd, args)
 	if err != nil {
@@ -108,7 +108,7 @@ func (f *playFlags) dealt(cmd *cobra.Command, preset string) (play.Course, error
 	}
 	for _, flag := range []string{"game", "goal", "top-first", "zero", "time-limit"} {
 		if cmd.Flags().Changed(flag) {
-			return play.Course{}, bad.Errorf("--%s is for puzzles that you give; leave it out, or name a puzzle or a file", flag)
+			return play.Course{}, usererr.Errorf("--%s is for puzzles that you give; leave it out, or name a puzzle or a file", flag)
 		}
 	}
 	return play.FromPreset(job), nil

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 func rootCommand() *cobra.Command {
@@ -48,7 +48,7 @@ func shorten(message string, args []string) string {
 	for _, arg := range args {
 		_, value, _ := strings.Cut(arg, "=")
 		for _, text := range []string{arg, value} {
-			if short := bad.Quote(text); short != strconv.Quote(text) {
+			if short := usererr.Quote(text); short != strconv.Quote(text) {
 				message = strings.NewReplacer(strconv.Quote(text), short, text, short).Replace(message)
 			}
 		}

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/parlab/parlab/experiments"
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 type runFlags struct {
@@ -52,7 +52,7 @@ command goes on from where the run was.`,
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if f.out == "" && !f.estimate {
-		return bad.Errorf("the run needs a folder; name one with --out")
+		return usererr.Errorf("the run needs a folder; name one with --out")
 	}
 	if err := f.slurm.check(cmd); err != nil {
 		return err

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/parlab/parlab/experiments"
-	"github.com/parlab/parlab/internal/textfile"
+	"github.com/parlab/parlab/internal/textio"
 )
 
 func estimate(cmd *cobra.Command, study *experiments.Study) error {
@@ -27,7 +27,7 @@ func estimate(cmd *cobra.Command, study *experiments.Study) error {
 	w := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "set\tpuzzles\tepisodes\tsteps\tdisk\tCPU time\tpuzzles sampled")
 	for _, e := range append(sets, total) {
-		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%s\t%s\t%d\n", textfile.Printable(e.Set), e.Puzzles, e.Episodes, e.Steps,
+		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%s\t%s\t%d\n", textio.Printable(e.Set), e.Puzzles, e.Episodes, e.Steps,
 			inUnits(float64(e.Bytes), diskUnits), inUnits(e.CPUSeconds, timeUnits), e.Sampled)
 	}
 	fmt.Fprintln(w, "\nSteps, disk and CPU time are scaled up from the sample. While it lasts, the run needs about twice the disk.")

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/parlab/parlab/experiments"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // passedOn lists the flags that stand for an option of sbatch.
@@ -39,7 +39,7 @@ func (f *slurmFlags) check(cmd *cobra.Command) error {
 	}
 	for _, name := range needSlurm {
 		if cmd.Flags().Changed(name) && !cmd.Flags().Changed("slurm") {
-			return bad.Errorf("--%s concerns a run on a cluster; add --slurm N, or leave it out", name)
+			return usererr.Errorf("--%s concerns a run on a cluster; add --slurm N, or leave it out", name)
 		}
 	}
 	return nil

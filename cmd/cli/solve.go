@@ -6,14 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/parlab/parlab/cmd/internal/bulk"
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/answer"
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/progress"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 func solveCommand() *cobra.Command {
-	return solving(answer.Solving{}, &cobra.Command{
+	return solving(bulk.Solving{}, &cobra.Command{
 		Use:   "solve [FILE|PUZZLE|-]",
 		Short: "Prove par and find a route",
 		Long: `Prove par and find a route for each puzzle of a file, an argument or standard input.
@@ -28,7 +28,7 @@ puzzle costs no other its answer, and makes the exit code 2.`,
 }
 
 // solving completes a command that answers the puzzles of one input.
-func solving(job answer.Solving, cmd *cobra.Command) *cobra.Command {
+func solving(job bulk.Solving, cmd *cobra.Command) *cobra.Command {
 	var format string
 	recordFlags(cmd, &format, &job.Workers)
 	readingFlags(cmd, &job.Options)
@@ -59,7 +59,7 @@ func solving(job answer.Solving, cmd *cobra.Command) *cobra.Command {
 
 // A recordWatch passes records on, and keeps what the closing messages need.
 type recordWatch struct {
-	answer.Sink
+	bulk.Sink
 	bar                   progress.Bar
 	start                 time.Time
 	count, invalid        int
@@ -69,8 +69,8 @@ type recordWatch struct {
 
 // watchRecords writes to standard output. It shows a bar where a person would
 // otherwise see nothing; total is negative if it is not known.
-func watchRecords(cmd *cobra.Command, format string, layout answer.Layout, total int) (*recordWatch, error) {
-	sink, err := answer.NewWriter(cmd.OutOrStdout(), format, layout)
+func watchRecords(cmd *cobra.Command, format string, layout bulk.Layout, total int) (*recordWatch, error) {
+	sink, err := bulk.NewWriter(cmd.OutOrStdout(), format, layout)
 	w := &recordWatch{Sink: sink, start: time.Now()}
 	if err == nil && isTerminal(cmd.ErrOrStderr()) && isRegularFile(cmd.OutOrStdout()) {
 		w.bar = progress.Start(cmd.Context(), cmd.Name(), int64(total))
@@ -78,8 +78,8 @@ func watchRecords(cmd *cobra.Command, format string, layout answer.Layout, total
 	return w, err
 }
 
-func (w *recordWatch) Write(r *answer.Record) error {
-	if w.count++; r.Status == answer.Invalid {
+func (w *recordWatch) Write(r *bulk.Record) error {
+	if w.count++; r.Status == bulk.Invalid {
 		w.invalid++
 		w.firstError = cmp.Or(w.firstError, r.Error)
 	}
@@ -107,11 +107,11 @@ func (w *recordWatch) finish(cmd *cobra.Command, err error) error {
 func (w *recordWatch) verdict(name string) error {
 	switch {
 	case w.count == 0:
-		return bad.Errorf("%s holds no puzzle; write one a line, or a table with a column named puzzle", cmp.Or(name, "the argument"))
+		return usererr.Errorf("%s holds no puzzle; write one a line, or a table with a column named puzzle", cmp.Or(name, "the argument"))
 	case w.invalid == 1:
-		return bad.Errorf("%s", w.firstError)
+		return usererr.Errorf("%s", w.firstError)
 	case w.invalid > 1:
-		return bad.Errorf("%d of %d puzzles are invalid, and their records say why. The first: %s", w.invalid, w.count, w.firstError)
+		return usererr.Errorf("%d of %d puzzles are invalid, and their records say why. The first: %s", w.invalid, w.count, w.firstError)
 	}
 	return nil
 }

@@ -11,11 +11,11 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/parlab/parlab/cmd/internal/bulk"
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/answer"
-	"github.com/parlab/parlab/internal/bad"
-	"github.com/parlab/parlab/internal/puzzlefile"
-	"github.com/parlab/parlab/internal/textfile"
+	"github.com/parlab/parlab/env/puzzlefile"
+	"github.com/parlab/parlab/internal/textio"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // choiceFlag adds a flag of text whose values the shell can complete.
@@ -63,7 +63,7 @@ func (t *tier) Set(text string) error {
 }
 
 func recordFlags(cmd *cobra.Command, format *string, workers *int) {
-	choiceFlag(cmd, format, "format", answer.Formats[0], "the output's `FORMAT`: "+strings.Join(answer.Formats, ", "), answer.Formats...)
+	choiceFlag(cmd, format, "format", bulk.Formats[0], "the output's `FORMAT`: "+strings.Join(bulk.Formats, ", "), bulk.Formats...)
 	cmd.Flags().IntVar(workers, "workers", 0, "use `N` cores (default: all)")
 }
 
@@ -86,7 +86,7 @@ func (l *timeLimit) Set(text string) error {
 	}
 	d, err := time.ParseDuration(text)
 	if err != nil || d < 0 {
-		return bad.Errorf("write a time such as 500ms, 10s or 2m, or 0 for no limit")
+		return usererr.Errorf("write a time such as 500ms, 10s or 2m, or 0 for no limit")
 	}
 	*l = timeLimit(d)
 	return nil
@@ -106,14 +106,14 @@ const standardInput = "standard input"
 func openPuzzles(cmd *cobra.Command, args []string) (name string, r io.ReadCloser, err error) {
 	text := strings.Join(args, " ")
 	if len(args) == 0 || text == "-" {
-		return standardInput, io.NopCloser(textfile.Until(cmd.Context(), cmd.InOrStdin())), nil
+		return standardInput, io.NopCloser(textio.Until(cmd.Context(), cmd.InOrStdin())), nil
 	}
 	if _, err := os.Stat(args[0]); err == nil && len(args) > 1 && pathLike.MatchString(args[0]) {
-		return "", nil, bad.Errorf("%d files are named; give one, or join them on standard input", len(args))
+		return "", nil, usererr.Errorf("%d files are named; give one, or join them on standard input", len(args))
 	}
 	if _, err := os.Stat(text); err == nil || pathLike.MatchString(text) && !isPuzzle(text) {
-		file, err := textfile.Open(text)
-		return textfile.Printable(text), file, err
+		file, err := textio.Open(text)
+		return textio.Printable(text), file, err
 	}
 	return "", io.NopCloser(strings.NewReader(text)), nil
 }

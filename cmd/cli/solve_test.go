@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/parlab/parlab/cmd/internal/bulk"
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/answer"
 	"github.com/parlab/parlab/internal/progress"
 )
 
@@ -25,7 +25,7 @@ func TestLargeTablesAreSuggestedOnlyWhereTheyHelp(t *testing.T) {
 		cmd := solveCommand()
 		cmd.SetOut(io.Discard)
 		cmd.SetContext(progress.To(t.Context(), &notes))
-		job := answer.Solving{Search: env.Search{Nodes: 1_000_000, Bounded: tc.bounded}, Workers: 1}
+		job := bulk.Solving{Search: env.Search{Nodes: 1_000_000, Bounded: tc.bounded}, Workers: 1}
 		records, err := watchRecords(cmd, "csv", job.Layout(), -1)
 		if err != nil {
 			t.Fatal(err)

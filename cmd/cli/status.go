@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/parlab/parlab/experiments"
-	"github.com/parlab/parlab/internal/textfile"
+	"github.com/parlab/parlab/internal/textio"
 )
 
 func statusCommand() *cobra.Command {
@@ -84,7 +84,7 @@ func printProgress(w io.Writer, name string, s experiments.Status) {
 	if s.Log != "" {
 		fmt.Fprintf(w, "    log: %s\n", s.Log)
 		for _, line := range lastWords(s.Log) {
-			fmt.Fprintf(w, "    | %s\n", textfile.Printable(line))
+			fmt.Fprintf(w, "    | %s\n", textio.Printable(line))
 		}
 	}
 }

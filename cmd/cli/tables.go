@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/tablecache"
+	"github.com/parlab/parlab/internal/solvercache"
 )
 
 func tablesCommand() *cobra.Command {
@@ -71,7 +71,7 @@ func presetsOrAll(names []string) (presets []*env.Preset, err error) {
 }
 
 func showTables(cmd *cobra.Command, _ []string) error {
-	dir, files, err := tablecache.List()
+	dir, files, err := solvercache.List()
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func showTables(cmd *cobra.Command, _ []string) error {
 }
 
 func clearTables(cmd *cobra.Command, _ []string) error {
-	dir, files, err := tablecache.List()
+	dir, files, err := solvercache.List()
 	if err != nil {
 		return err
 	}

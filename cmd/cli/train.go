@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/parlab/parlab/experiments/train"
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 type trainFlags struct {
@@ -44,7 +44,7 @@ standard input. Without one, the built-in "learn-tidy" is trained.`,
 
 func (f *trainFlags) run(cmd *cobra.Command, args []string) error {
 	if f.out == "" {
-		return bad.Errorf("training needs a folder; name one with --out")
+		return usererr.Errorf("training needs a folder; name one with --out")
 	}
 	spec, err := loadSpec(cmd, args, "learn-tidy", train.Load, train.Parse)
 	if err != nil {

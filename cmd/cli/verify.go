@@ -8,15 +8,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/parlab/parlab/cmd/internal/bulk"
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/answer"
-	"github.com/parlab/parlab/internal/bad"
-	"github.com/parlab/parlab/internal/puzzlefile"
-	"github.com/parlab/parlab/internal/textfile"
+	"github.com/parlab/parlab/env/puzzlefile"
+	"github.com/parlab/parlab/internal/textio"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 func verifyCommand() *cobra.Command {
-	job := answer.Verifying{Search: env.Search{Threads: runtime.GOMAXPROCS(0)}}
+	job := bulk.Verifying{Search: env.Search{Threads: runtime.GOMAXPROCS(0)}}
 	cmd := &cobra.Command{
 		Use:   "verify PUZZLE ROUTE",
 		Short: "Replay a route, and compare it with par",
@@ -45,19 +45,19 @@ Tiles: LLD, lld, L2D, "left left down" or the tiles' numbers. Tidy: 1>3, "1 -> 3
 	return cmd
 }
 
-func verify(cmd *cobra.Command, job answer.Verifying, args []string) error {
+func verify(cmd *cobra.Command, job bulk.Verifying, args []string) error {
 	name, source, err := openPuzzles(cmd, args[:1])
 	if err != nil {
 		return err
 	}
 	defer func() { _ = source.Close() }()
-	puzzle, err := textfile.ReadAll(name, source)
+	puzzle, err := textio.ReadAll(name, source)
 	if err == nil && name != "" {
 		err = checkOnePuzzle(name, puzzle, job.Options)
 	}
 	route := []byte(strings.Join(args[1:], " "))
 	if err == nil && string(route) == "-" {
-		route, err = textfile.ReadAll(standardInput, textfile.Until(cmd.Context(), cmd.InOrStdin()))
+		route, err = textio.ReadAll(standardInput, textio.Until(cmd.Context(), cmd.InOrStdin()))
 	}
 	if err != nil {
 		return err
@@ -76,7 +76,7 @@ func verify(cmd *cobra.Command, job answer.Verifying, args []string) error {
 func checkOnePuzzle(name string, text []byte, options puzzlefile.Options) error {
 	entries, err := puzzlefile.Collect(name, puzzlefile.Read(name, bytes.NewReader(text), options))
 	if len(entries) > 1 {
-		return bad.Errorf("%s holds %d puzzles; give one", name, len(entries))
+		return usererr.Errorf("%s holds %d puzzles; give one", name, len(entries))
 	}
 	return err
 }

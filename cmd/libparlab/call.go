@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // An operation turns a JSON request into a value for the reply.
@@ -34,7 +34,7 @@ var operations = map[string]operation{
 func perform(name string, request []byte) (any, error) {
 	op, ok := operations[name]
 	if !ok {
-		return nil, bad.Unknown("operation", name, slices.Sorted(maps.Keys(operations)))
+		return nil, usererr.Unknown("operation", name, slices.Sorted(maps.Keys(operations)))
 	}
 	return op(request)
 }
@@ -54,16 +54,16 @@ func plain[R any](do func(R) (any, error)) operation {
 
 // reword puts a decoder's error in terms of the caller's arguments.
 func reword(err error) error {
-	if errors.Is(err, bad.ErrInput) {
+	if errors.Is(err, usererr.ErrInput) {
 		return err
 	}
 	mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err)
 	if !ok {
-		return bad.Errorf("the request is malformed: %s", bad.Quote(err.Error()))
+		return usererr.Errorf("the request is malformed: %s", usererr.Quote(err.Error()))
 	}
 	name := mistyped.Field[strings.LastIndexByte(mistyped.Field, '.')+1:]
-	return bad.Errorf("%s is of the wrong type or out of range (%s); it takes a value of type %s",
-		name, bad.Quote(mistyped.Value), mistyped.Type.Kind())
+	return usererr.Errorf("%s is of the wrong type or out of range (%s); it takes a value of type %s",
+		name, usererr.Quote(mistyped.Value), mistyped.Type.Kind())
 }
 
 // A gymRequest addresses the arguments of an operation to one gym.
@@ -105,6 +105,6 @@ func respond(do func() (any, error)) string {
 
 // failure returns {"error": …, "bad_input": …}.
 func failure(err error) string {
-	text, _ := json.Marshal(map[string]any{"error": err.Error(), "bad_input": errors.Is(err, bad.ErrInput)}) // cannot fail
+	text, _ := json.Marshal(map[string]any{"error": err.Error(), "bad_input": errors.Is(err, usererr.ErrInput)}) // cannot fail
 	return string(text)
 }

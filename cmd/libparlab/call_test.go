@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // The gym's behaviour is tested from Python. These tests are of the border
@@ -105,7 +105,7 @@ func TestHandlesAndMemoryAreChecked(t *testing.T) {
 	_, _ = release(described.Handle)
 	refused["a closed gym"] = errorOf(perform("save", fmt.Appendf(nil, `{"handle": %d}`, described.Handle)))
 	for name, err := range refused {
-		if !errors.Is(err, bad.ErrInput) {
+		if !errors.Is(err, usererr.ErrInput) {
 			t.Errorf("%s gave %v; want it refused", name, err)
 		}
 	}
@@ -132,7 +132,7 @@ func FuzzGymCalls(f *testing.F) {
 	f.Fuzz(func(t *testing.T, which uint8, with string) {
 		_, id := readyGym(t, 2, `{"pool": {"data": "QUJCL0JBQUEvQi8t"}}`) // ABB/BAAA/B/-
 		name := names[int(which)%len(names)]
-		if _, err := perform(name, fmt.Appendf(nil, `{"handle": %d, "with": %s}`, id, with)); err != nil && !errors.Is(err, bad.ErrInput) {
+		if _, err := perform(name, fmt.Appendf(nil, `{"handle": %d, "with": %s}`, id, with)); err != nil && !errors.Is(err, usererr.ErrInput) {
 			t.Errorf("%s with %s: %v", name, with, err)
 		}
 	})

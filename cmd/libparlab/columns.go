@@ -4,7 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A column is one array in the lent memory, with a row for each copy.
@@ -98,7 +98,7 @@ func (g *gym) layout() (columns []column, size, endingsFrom int) {
 func (g *gym) attach(memory []byte) error {
 	columns, size, endingsFrom := g.layout()
 	if len(memory) != size || uintptr(unsafe.Pointer(&memory[0]))%alignment != 0 {
-		return bad.Errorf("%d bytes are lent; lend %d, aligned to %d", len(memory), size, alignment)
+		return usererr.Errorf("%d bytes are lent; lend %d, aligned to %d", len(memory), size, alignment)
 	}
 	for _, c := range columns {
 		c.bind(unsafe.Pointer(&memory[c.Offset]))

@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A gym is a vector of environments whose results go to lent memory. A single
@@ -52,7 +52,7 @@ func (g *gym) close() {
 
 func (g *gym) checkAttached() error {
 	if g.actions == nil {
-		return bad.Errorf("the environment has no memory for its results; attach some first")
+		return usererr.Errorf("the environment has no memory for its results; attach some first")
 	}
 	return nil
 }
@@ -66,7 +66,7 @@ func (g *gym) step() error {
 	count := int64(len(envs[0].Actions()))
 	for i, action := range g.actions {
 		if action < 0 || action >= count {
-			return bad.Errorf("action %d is outside the action space; give one from 0 to %d", action, count-1)
+			return usererr.Errorf("action %d is outside the action space; give one from 0 to %d", action, count-1)
 		}
 		g.numbers[i] = int32(action)
 	}

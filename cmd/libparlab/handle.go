@@ -4,7 +4,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A handle names a gym or a job. A stale one is an error, never another object.
@@ -34,7 +34,7 @@ func find[T resource](id handle) (T, error) {
 }
 
 func closedError(id handle) error {
-	return bad.Errorf("handle %d is closed or names something else; open a new one", id)
+	return usererr.Errorf("handle %d is closed or names something else; open a new one", id)
 }
 
 // release closes what the handle names, if anything.

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/recording"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A description is all that Python needs to make spaces and arrays.
@@ -87,7 +87,7 @@ func (g *gym) record(numbers []int) (any, error) {
 	}
 	for _, number := range numbers {
 		if number < 0 || number >= len(e.Actions()) {
-			return nil, bad.Errorf("action %d is outside the action space; record only what was played", number)
+			return nil, usererr.Errorf("action %d is outside the action space; record only what was played", number)
 		}
 		episode.Actions = append(episode.Actions, g.game.FormatAction(e.Episode().State(), e.Actions()[number]))
 		e.Step(number)
@@ -96,9 +96,9 @@ func (g *gym) record(numbers []int) (any, error) {
 		}
 		replay.Do(e.Actions()[number])
 		if replay.Counts() != e.Episode().Counts() || !replay.State().Equal(e.Episode().State()) {
-			return nil, bad.Errorf("action %d on %s would replay differently, since a recording holds neither max_hints "+
+			return nil, usererr.Errorf("action %d on %s would replay differently, since a recording holds neither max_hints "+
 				"nor hint_source; ask for no hint that the mask forbids, and leave hint_source out",
-				len(episode.Actions), bad.Quote(episode.Puzzle))
+				len(episode.Actions), usererr.Quote(episode.Puzzle))
 		}
 	}
 	var line strings.Builder

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
-	"github.com/parlab/parlab/internal/puzzlefile"
+	"github.com/parlab/parlab/env/puzzlefile"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 type openRequest struct {
@@ -82,7 +82,7 @@ type setup struct {
 func open(ctx context.Context, request openRequest) (any, error) {
 	mode, ok := autoresets[request.Autoreset]
 	if !ok {
-		return nil, bad.Unknown("autoreset mode", request.Autoreset, slices.Sorted(maps.Keys(autoresets)))
+		return nil, usererr.Unknown("autoreset mode", request.Autoreset, slices.Sorted(maps.Keys(autoresets)))
 	}
 	s := &setup{mode: mode}
 	if err := s.configure(ctx, request.Options); err != nil {
@@ -104,7 +104,7 @@ func open(ctx context.Context, request openRequest) (any, error) {
 
 func (s *setup) configure(ctx context.Context, o options) (err error) {
 	if s.nodes = cmp.Or(o.Nodes, defaultNodes); s.nodes < 0 {
-		return bad.Errorf("the budget is %d nodes; give 1 or more", s.nodes)
+		return usererr.Errorf("the budget is %d nodes; give 1 or more", s.nodes)
 	}
 	o.Assist = o.ExtraShelf
 	s.config = env.Config{
@@ -149,12 +149,12 @@ func chooseGame(o options, pool []puzzlefile.Entry) (*env.Game, error) {
 	case pool != nil:
 		implied = pool[0].Game
 	case o.Game == "":
-		return nil, bad.Errorf("an environment needs puzzles; name a game or a preset, or give a pool")
+		return nil, usererr.Errorf("an environment needs puzzles; name a game or a preset, or give a pool")
 	default:
 		return env.FindGame(o.Game)
 	}
 	if o.Game != "" && o.Game != implied.Name {
-		return nil, bad.Errorf("the puzzles are of the game %s, not %s; make that game's environment", implied.Name, bad.Quote(o.Game))
+		return nil, usererr.Errorf("the puzzles are of the game %s, not %s; make that game's environment", implied.Name, usererr.Quote(o.Game))
 	}
 	return implied, nil
 }

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/parlab/parlab/cmd/internal/bulk"
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/answer"
-	"github.com/parlab/parlab/internal/bad"
-	"github.com/parlab/parlab/internal/puzzlefile"
+	"github.com/parlab/parlab/env/puzzlefile"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 type solveRequest struct {
@@ -29,18 +29,18 @@ const longestTimeLimit = 1e9 // seconds, well inside a time.Duration
 // solve returns what "parlab solve --format jsonl" prints.
 func solve(ctx context.Context, r solveRequest) (any, error) {
 	if r.TimeLimit < 0 || r.TimeLimit > longestTimeLimit {
-		return nil, bad.Errorf("the time limit is %g; give seconds, or 0 for no limit", r.TimeLimit)
+		return nil, usererr.Errorf("the time limit is %g; give seconds, or 0 for no limit", r.TimeLimit)
 	}
 	tables, err := env.ParseTables(string(r.Tables))
 	if err != nil {
 		return nil, err
 	}
-	job := answer.Solving{
+	job := bulk.Solving{
 		Options: puzzlefile.Options{Game: r.Game, Frame: env.Frame{Goal: r.Goal, TopFirst: r.TopFirst, Capacity: r.Capacity}},
 		Search:  env.Search{Time: time.Duration(r.TimeLimit * float64(time.Second)), Bounded: r.Bounded, Tables: tables},
 		Workers: r.Workers,
 	}
-	return jsonLines(job.Layout(), func(sink answer.Sink) error {
+	return jsonLines(job.Layout(), func(sink bulk.Sink) error {
 		return job.Run(ctx, r.Puzzles.Name, bytes.NewReader(r.Puzzles.Data), sink)
 	})
 }
@@ -64,9 +64,9 @@ const mostGenerated = 1_000_000
 // generate returns what "parlab generate --format jsonl" prints.
 func generate(ctx context.Context, r generateRequest) (any, error) {
 	if r.Count < 1 || r.Count > mostGenerated {
-		return nil, bad.Errorf("n is %d; ask for 1 to %d puzzles, or stream more from the command parlab generate", r.Count, mostGenerated)
+		return nil, usererr.Errorf("n is %d; ask for 1 to %d puzzles, or stream more from the command parlab generate", r.Count, mostGenerated)
 	}
-	job := answer.Generating{
+	job := bulk.Generating{
 		Capacity: r.Capacity, Count: r.Count, Seed: r.Seed, Date: r.Date, Workers: r.Workers,
 		Order: env.Order{Par: env.Band(r.Par), Level: r.Level},
 	}
@@ -80,12 +80,12 @@ func generate(ctx context.Context, r generateRequest) (any, error) {
 	if job.Order.Exclude, err = r.Exclude.barred(r.Capacity); err != nil {
 		return nil, err
 	}
-	return jsonLines(job.Layout(), func(sink answer.Sink) error { return job.Run(ctx, sink) })
+	return jsonLines(job.Layout(), func(sink bulk.Sink) error { return job.Run(ctx, sink) })
 }
 
-func jsonLines(layout answer.Layout, run func(answer.Sink) error) (any, error) {
+func jsonLines(layout bulk.Layout, run func(bulk.Sink) error) (any, error) {
 	var lines strings.Builder
-	sink, err := answer.NewWriter(&lines, "jsonl", layout)
+	sink, err := bulk.NewWriter(&lines, "jsonl", layout)
 	if err != nil {
 		return nil, err
 	}

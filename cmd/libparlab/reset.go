@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A resetRequest gives at most one of Puzzles, Par and Entry. Without any, the
@@ -27,7 +27,7 @@ func (g *gym) reset(request resetRequest) (any, error) {
 	}
 	envs := g.vector.Envs()
 	if request.Seeds != nil && len(request.Seeds) != len(envs) {
-		return nil, bad.Errorf("%d seeds are given to %d copies; give one for each", len(request.Seeds), len(envs))
+		return nil, usererr.Errorf("%d seeds are given to %d copies; give one for each", len(request.Seeds), len(envs))
 	}
 	begin, err := g.beginning(request)
 	if err != nil {
@@ -61,7 +61,7 @@ func (g *gym) beginning(request resetRequest) (func(i int, e *env.Env) error, er
 	par := env.Band(request.Par)
 	switch {
 	case request.Puzzles != nil && par != env.Band{}:
-		return nil, bad.Errorf("both a puzzle and a par band are given; keep one")
+		return nil, usererr.Errorf("both a puzzle and a par band are given; keep one")
 	case request.Puzzles != nil:
 		return g.givenPuzzles(request.Puzzles)
 	case par != env.Band{}:
@@ -69,7 +69,7 @@ func (g *gym) beginning(request resetRequest) (func(i int, e *env.Env) error, er
 	case request.Entry == nil:
 		return func(_ int, e *env.Env) error { return e.Reset() }, nil
 	case *request.Entry < 0 || *request.Entry >= len(g.config.Pool):
-		return nil, bad.Errorf("the pool has no entry %d; it holds %d puzzles", *request.Entry, len(g.config.Pool))
+		return nil, usererr.Errorf("the pool has no entry %d; it holds %d puzzles", *request.Entry, len(g.config.Pool))
 	}
 	return func(_ int, e *env.Env) error { return e.ResetTo(g.config.Pool[*request.Entry]) }, nil
 }
@@ -81,7 +81,7 @@ func (g *gym) givenPuzzles(from *source) (func(int, *env.Env) error, error) {
 	}
 	envs := g.vector.Envs()
 	if len(entries) != 1 && len(entries) != len(envs) {
-		return nil, bad.Errorf("%d puzzles are given; give one, or one for each of a vector's copies", len(entries))
+		return nil, usererr.Errorf("%d puzzles are given; give one, or one for each of a vector's copies", len(entries))
 	}
 	// A misfit is refused before it is searched, and before any copy changes.
 	trial := envs[0].Clone()
@@ -100,7 +100,7 @@ func (g *gym) givenPuzzles(from *source) (func(int, *env.Env) error, error) {
 func (g *gym) copyAt(i int) (*env.Env, error) {
 	envs := g.vector.Envs()
 	if i < 0 || i >= len(envs) {
-		return nil, bad.Errorf("there is no copy %d; give one from 0 to %d", i, len(envs)-1)
+		return nil, usererr.Errorf("there is no copy %d; give one from 0 to %d", i, len(envs)-1)
 	}
 	return envs[i], nil
 }

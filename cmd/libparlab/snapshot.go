@@ -1,6 +1,6 @@
 package main
 
-import "github.com/parlab/parlab/internal/bad"
+import "github.com/parlab/parlab/internal/usererr"
 
 // The caller copies the lent memory itself, which holds the rest of a gym's state.
 
@@ -24,7 +24,7 @@ func (g *gym) save(struct{}) (any, error) {
 func (g *gym) restore(saved [][]byte) (any, error) {
 	envs := g.vector.Envs()
 	if len(saved) != len(envs) {
-		return nil, bad.Errorf("%d copies are saved, and the environment has %d; restore onto one of the same size", len(saved), len(envs))
+		return nil, usererr.Errorf("%d copies are saved, and the environment has %d; restore onto one of the same size", len(saved), len(envs))
 	}
 	for i, e := range envs {
 		if err := e.UnmarshalBinary(saved[i]); err != nil {

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 var input = &env.Input{
@@ -108,7 +108,7 @@ func withoutLastSeparator(groups [][]string) ([][]string, error) {
 	if slices.ContainsFunc(groups, func(cells []string) bool { return slices.Equal(cells, []string{vacant}) }) {
 		return groups[:last], nil
 	}
-	return nil, bad.Errorf("the room ends in a separator, which may or may not mean an empty shelf; write - for one, or remove it")
+	return nil, usererr.Errorf("the room ends in a separator, which may or may not mean an empty shelf; write - for one, or remove it")
 }
 
 var paddings = []string{"", vacant, "–", "—", "_", ".", "-1", "empty", "nan", "nil", "none", "null"}
@@ -161,7 +161,7 @@ func readZeros(shelves [][]string, frame env.Frame) (*Room, error) {
 	case frame.Zero == env.ZeroIsEmpty:
 		return asPadding, paddingErr
 	case kindErr == nil && paddingErr == nil && even:
-		return nil, bad.Errorf("0 may be a kind, or may mark a free place; say which with --zero kind or --zero empty")
+		return nil, usererr.Errorf("0 may be a kind, or may mark a free place; say which with --zero kind or --zero empty")
 	case kindErr == nil, paddingErr != nil && (!even || zeros == cmp.Or(frame.Capacity, usualCapacity)):
 		return asKind, kindErr
 	}
@@ -180,14 +180,14 @@ func stack(shelves [][]string, frame env.Frame) (*Room, error) {
 			if frame.TopFirst {
 				remedy = "list each shelf from the top down, or leave out --top-first"
 			}
-			return nil, bad.Errorf("shelf %d has items above an empty slot; %s", i+1, remedy)
+			return nil, usererr.Errorf("shelf %d has items above an empty slot; %s", i+1, remedy)
 		}
 	}
 	r, err := newRoom(bare, cmp.Or(frame.Capacity, usualCapacity))
 	if err != nil {
 		if other, otherErr := newRoom(bare, 0); otherErr == nil {
 			cause, _, _ := strings.Cut(err.Error(), "; ")
-			return nil, bad.Errorf("%s; if a shelf holds %d, add --capacity %[2]d", cause, other.Capacity())
+			return nil, usererr.Errorf("%s; if a shelf holds %d, add --capacity %[2]d", cause, other.Capacity())
 		}
 	}
 	return r, err

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // The conventions of a route's numbers.
@@ -35,7 +35,7 @@ func readRoute(_ env.State, text string, convention int) (route []env.WrittenMov
 		}
 		match := writtenMove.FindStringSubmatch(text)
 		if match == nil {
-			return nil, bad.Errorf("the route has %s where move %d should be; write two shelves, as in 1>3", bad.Quote(text), len(route)+1)
+			return nil, usererr.Errorf("the route has %s where move %d should be; write two shelves, as in 1>3", usererr.Quote(text), len(route)+1)
 		}
 		from, _ := strconv.Atoi(match[1]) // too many digits give the largest int, which is no shelf
 		to, _ := strconv.Atoi(match[2])

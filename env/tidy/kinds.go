@@ -10,7 +10,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // maxName is the longest name of a kind, in bytes.
@@ -41,7 +41,7 @@ func newRoom(shelves [][]string, capacity int) (*Room, error) {
 		return nil, err
 	}
 	if n := len(shelves[tallest]); n > capacity {
-		return nil, bad.Errorf("shelf %d holds %d items; with %d of each kind, a shelf holds at most %d",
+		return nil, usererr.Errorf("shelf %d holds %d items; with %d of each kind, a shelf holds at most %d",
 			tallest+1, n, capacity, capacity)
 	}
 	names := make([]string, len(kinds))
@@ -63,12 +63,12 @@ func newRoom(shelves [][]string, capacity int) (*Room, error) {
 }
 
 func shelvesError(n int) error {
-	return bad.Errorf("the number of shelves is %d; a room has 2 to %d, split by /", n, maxShelves)
+	return usererr.Errorf("the number of shelves is %d; a room has 2 to %d, split by /", n, maxShelves)
 }
 
 func checkCapacity(capacity int) error {
 	if capacity < minCapacity || capacity > maxCapacity {
-		return bad.Errorf("a capacity of %d is out of range; a shelf holds %d to %d items", capacity, minCapacity, maxCapacity)
+		return usererr.Errorf("a capacity of %d is out of range; a shelf holds %d to %d items", capacity, minCapacity, maxCapacity)
 	}
 	return nil
 }
@@ -89,10 +89,10 @@ func tally(shelves [][]string) ([]kindCount, error) {
 			})
 			if !known {
 				if fault := nameFault(name); fault != "" {
-					return nil, bad.Errorf("shelf %d holds %s, which %s; rename that kind", i+1, bad.Quote(name), fault)
+					return nil, usererr.Errorf("shelf %d holds %s, which %s; rename that kind", i+1, usererr.Quote(name), fault)
 				}
 				if len(kinds) == maxKinds {
-					return nil, bad.Errorf("the room has more than %d kinds; look for misspelt names, or use fewer", maxKinds)
+					return nil, usererr.Errorf("the room has more than %d kinds; look for misspelt names, or use fewer", maxKinds)
 				}
 				kinds = slices.Insert(kinds, at, kindCount{name: name})
 			}
@@ -100,7 +100,7 @@ func tally(shelves [][]string) ([]kindCount, error) {
 		}
 	}
 	if len(kinds) == 0 {
-		return nil, bad.Errorf("every shelf is empty; a room needs items")
+		return nil, usererr.Errorf("every shelf is empty; a room needs items")
 	}
 	return kinds, nil
 }
@@ -154,7 +154,7 @@ func checkCounts(kinds []kindCount, capacity int) error {
 			wrong = append(wrong, "more besides")
 			break
 		}
-		wrong = append(wrong, fmt.Sprintf("%d of %s", k.items, bad.Quote(k.name)))
+		wrong = append(wrong, fmt.Sprintf("%d of %s", k.items, usererr.Quote(k.name)))
 	}
 	if len(wrong) == 0 {
 		return nil
@@ -163,7 +163,7 @@ func checkCounts(kinds []kindCount, capacity int) error {
 	if len(wrong) > 1 {
 		list = strings.Join(wrong[:len(wrong)-1], ", ") + " and " + list
 	}
-	return bad.Errorf("the room has %s where %d are needed; a kind has as many items as a shelf holds, from %d to %d",
+	return usererr.Errorf("the room has %s where %d are needed; a kind has as many items as a shelf holds, from %d to %d",
 		list, capacity, minCapacity, maxCapacity)
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // vacant stands for an empty shelf, or for a free place above a shelf's items.
@@ -85,7 +85,7 @@ func splitShelves(text string) ([][]string, error) {
 		return nil, shelvesError(n)
 	}
 	if len(text) > maxText {
-		return nil, bad.Errorf("the room is %d bytes long; the limit is %d", len(text), maxText)
+		return nil, usererr.Errorf("the room is %d bytes long; the limit is %d", len(text), maxText)
 	}
 	fields, split := strings.Split(text, "/"), characters
 	for i := range fields {
@@ -96,14 +96,14 @@ func splitShelves(text string) ([][]string, error) {
 	shelves := make([][]string, len(fields))
 	for i, field := range fields {
 		if field == "" {
-			return nil, bad.Errorf("nothing is written for shelf %d; write - for an empty shelf", i+1)
+			return nil, usererr.Errorf("nothing is written for shelf %d; write - for an empty shelf", i+1)
 		}
 		items := split(field)
 		for len(items) > 0 && items[len(items)-1] == vacant {
 			items = items[:len(items)-1]
 		}
 		if slices.Contains(items, vacant) {
-			return nil, bad.Errorf("shelf %d, %s, has an item above a free place; write it from the bottom up", i+1, bad.Quote(field))
+			return nil, usererr.Errorf("shelf %d, %s, has an item above a free place; write it from the bottom up", i+1, usererr.Quote(field))
 		}
 		shelves[i] = items
 	}
@@ -168,7 +168,7 @@ func parseMove(_ env.State, text string) (env.Action, error) {
 	from, errFrom := strconv.ParseUint(strings.TrimSpace(left), 10, 31)
 	to, errTo := strconv.ParseUint(strings.TrimSpace(right), 10, 31)
 	if errFrom != nil || errTo != nil || from == 0 || to == 0 {
-		return env.NoMove, bad.Errorf("%s is no move; write two shelves, counted from 1, as in 1>3", bad.Quote(text))
+		return env.NoMove, usererr.Errorf("%s is no move; write two shelves, counted from 1, as in 1>3", usererr.Quote(text))
 	}
 	return Move(int(from)-1, int(to)-1), nil
 }
@@ -189,10 +189,10 @@ func parseRoute(text string) ([]env.Action, error) {
 	for field := range strings.FieldsSeq(text) {
 		move, err := parseMove(nil, field)
 		if err != nil {
-			return nil, bad.Errorf("move %d of the route: %w", len(route)+1, err)
+			return nil, usererr.Errorf("move %d of the route: %w", len(route)+1, err)
 		}
 		if move == env.NoMove {
-			return nil, bad.Errorf("move %d of the route is %s; no room has over %d shelves", len(route)+1, bad.Quote(field), maxShelves)
+			return nil, usererr.Errorf("move %d of the route is %s; no room has over %d shelves", len(route)+1, usererr.Quote(field), maxShelves)
 		}
 		route = append(route, move)
 	}

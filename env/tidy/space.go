@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A space observes a room as shelves×capacity places, each shelf from the bottom
@@ -33,7 +33,7 @@ func (sp *space) High() uint8         { return uint8(sp.kinds + 1) }
 
 func (sp *space) Fits(s env.State) error {
 	if r := s.(*Room); r.Shelves() > sp.shelves || r.Capacity() > sp.capacity || r.Kinds() > sp.kinds {
-		return bad.Errorf("a room of %d kinds on %d shelves of capacity %d does not fit an environment of "+
+		return usererr.Errorf("a room of %d kinds on %d shelves of capacity %d does not fit an environment of "+
 			"%d kinds on %d shelves of capacity %d; make one from a larger preset, or from a pool that holds the room",
 			r.Kinds(), r.Shelves(), r.Capacity(), sp.kinds, sp.shelves, sp.capacity)
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/env/tiles/internal/ida"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 type dealer = func(ctx context.Context, rng *rand.Rand, order env.Order) (env.State, env.Solution, error)
@@ -52,7 +52,7 @@ func dealUniform(side int) dealer {
 // those it keeps are a uniform sample.
 func dealHard(ctx context.Context, rng *rand.Rand, order env.Order) (env.State, env.Solution, error) {
 	if order.Par != (env.Band{}) {
-		return nil, env.Solution{}, bad.Errorf("the par of tiles-hard is bounded, not proved; for a 5×5 board of a given par, use tiles-medium")
+		return nil, env.Solution{}, usererr.Errorf("the par of tiles-hard is bounded, not proved; for a 5×5 board of a given par, use tiles-medium")
 	}
 	for {
 		b := shuffled(5, rng)
@@ -86,7 +86,7 @@ func dealByWalk(side int, usual env.Band) dealer {
 			band = env.Band{Low: max(order.Par.Low, 1), High: min(order.Par.High, mostPar[side])}
 		}
 		if band.Low > band.High {
-			return nil, env.Solution{}, bad.Errorf("no %d×%d board can be dealt with a par of %s; ask for at most %d",
+			return nil, env.Solution{}, usererr.Errorf("no %d×%d board can be dealt with a par of %s; ask for at most %d",
 				side, side, order.Par, mostPar[side])
 		}
 		b := goals[side]
@@ -119,7 +119,7 @@ func (b *Board) walkToPar(ctx context.Context, position ida.Position, par int, r
 				return env.Solution{}, err
 			}
 			if result.Stopped {
-				return env.Solution{}, bad.Errorf("no %d×%d board of par %d was found and proved within %d nodes; ask for a lower par",
+				return env.Solution{}, usererr.Errorf("no %d×%d board of par %d was found and proved within %d nodes; ask for a lower par",
 					b.side, b.side, par, walkNodes)
 			}
 			if result.Found {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/env/tiles/internal/beam"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 var features = &env.Features{For: pairFeatures}
@@ -14,7 +14,7 @@ var features = &env.Features{For: pairFeatures}
 func pairFeatures(s env.State) (*env.FeatureSet, error) {
 	side := s.(*Board).Side()
 	if side > beam.MaxPairSide {
-		return nil, bad.Errorf("the learner has no features for %d×%d boards; use boards up to %d×%[3]d", side, side, beam.MaxPairSide)
+		return nil, usererr.Errorf("the learner has no features for %d×%d boards; use boards up to %d×%[3]d", side, side, beam.MaxPairSide)
 	}
 	pairs := beam.PairsOf(side)
 	return &env.FeatureSet{

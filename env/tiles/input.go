@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 var input = &env.Input{
@@ -184,7 +184,7 @@ func readRows(rows [][]string) (b *Board, index string, err error) {
 	case err != nil:
 		return other, otherIndex, otherErr
 	case otherErr == nil && !other.Equal(b):
-		return nil, "", bad.Errorf("the first cell may be the gap, or an index with the empty cell as the gap; write the gap as 0, and leave no cell empty")
+		return nil, "", usererr.Errorf("the first cell may be the gap, or an index with the empty cell as the gap; write the gap as 0, and leave no cell empty")
 	}
 	return b, index, nil
 }
@@ -226,13 +226,13 @@ func readCells(rows [][]string) (b *Board, index string, err error) {
 	for i, cell := range cells {
 		m := markOf(cell)
 		if m == unknown {
-			return nil, "", bad.Errorf("the board holds %s; write tiles as numbers, and the gap as 0", bad.Quote(cell))
+			return nil, "", usererr.Errorf("the board holds %s; write tiles as numbers, and the gap as 0", usererr.Quote(cell))
 		}
 		numbers[i] = max(int(m), 0)
 	}
 	for i, row := range rows {
 		if len(rows) > 1 && len(row) != len(rows) {
-			return nil, "", bad.Errorf("the board has %d cells, with %d in row %d of %d; it must be square, from %d×%d to %d×%d, the gap included",
+			return nil, "", usererr.Errorf("the board has %d cells, with %d in row %d of %d; it must be square, from %d×%d to %d×%d, the gap included",
 				len(cells), len(row), i+1, len(rows), minSide, minSide, maxSide, maxSide)
 		}
 	}
@@ -240,7 +240,7 @@ func readCells(rows [][]string) (b *Board, index string, err error) {
 		numbers[highest] = 0
 	}
 	if b, err = newBoard(numbers); err != nil && index != "" {
-		err = bad.Errorf("the board has %d cells, and if the first is an index, %w", len(cells)+1, err)
+		err = usererr.Errorf("the board has %d cells, and if the first is an index, %w", len(cells)+1, err)
 	}
 	return b, index, err
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // The conventions of a route's letters.
@@ -47,7 +47,7 @@ func readRoute(s env.State, text string, convention int) (route []env.WrittenMov
 		}
 		match := pattern.FindStringSubmatch(text)
 		if match == nil {
-			return nil, bad.Errorf("the route has %s where a move should be; write U, D, L and R, or the tiles' numbers", bad.Quote(text))
+			return nil, usererr.Errorf("the route has %s where a move should be; write U, D, L and R, or the tiles' numbers", usererr.Quote(text))
 		}
 		part := func(name string) string { return match[pattern.SubexpIndex(name)] }
 		written := match[0]
@@ -64,7 +64,7 @@ func readRoute(s env.State, text string, convention int) (route []env.WrittenMov
 			slide, n = b.readTap(tile)
 		}
 		if n < 1 || len(route)+n > maxSlides {
-			return nil, bad.Errorf("the route has %s; a count is 1 or more, and a route has at most %d slides", bad.Quote(written), maxSlides)
+			return nil, usererr.Errorf("the route has %s; a count is 1 or more, and a route has at most %d slides", usererr.Quote(written), maxSlides)
 		}
 		for range n {
 			route = append(route, env.WrittenMove{Move: slide, Text: written})

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // Parse reads a board in rows split by "/", with 0 for the gap. The board need
@@ -14,19 +14,19 @@ import (
 func Parse(text string) (*Board, error) {
 	side := strings.Count(text, "/") + 1
 	if side < minSide || side > maxSide {
-		return nil, bad.Errorf("%s has %d rows; a board has %d to %d, split by /", bad.Quote(text), side, minSide, maxSide)
+		return nil, usererr.Errorf("%s has %d rows; a board has %d to %d, split by /", usererr.Quote(text), side, minSide, maxSide)
 	}
 	numbers := make([]int, 0, side*side)
 	for i, row := range strings.Split(text, "/") {
 		for field := range strings.FieldsSeq(row) {
 			tile, err := strconv.Atoi(field)
 			if err != nil {
-				return nil, bad.Errorf("row %d holds %s; write tiles as numbers, and the gap as 0", i+1, bad.Quote(field))
+				return nil, usererr.Errorf("row %d holds %s; write tiles as numbers, and the gap as 0", i+1, usererr.Quote(field))
 			}
 			numbers = append(numbers, tile)
 		}
 		if n := len(numbers) - i*side; n != side {
-			return nil, bad.Errorf("row %d has %d cells; a board of %d rows needs %d in each", i+1, n, side, side)
+			return nil, usererr.Errorf("row %d has %d cells; a board of %d rows needs %d in each", i+1, n, side, side)
 		}
 	}
 	return newBoard(numbers)
@@ -39,13 +39,13 @@ func newBoard(numbers []int) (*Board, error) {
 		side++
 	}
 	if side*side != len(numbers) {
-		return nil, bad.Errorf("the board has %d cells; it needs 9, 16, 25, 36, 49 or 64, the gap included", len(numbers))
+		return nil, usererr.Errorf("the board has %d cells; it needs 9, 16, 25, 36, 49 or 64, the gap included", len(numbers))
 	}
 	b := &Board{side: uint8(side)}
 	var count [len(b.cells)]int
 	for cell, tile := range numbers {
 		if tile < 0 || tile >= len(numbers) {
-			return nil, bad.Errorf("tile %d is not on a %d×%d board; use 1 to %d, and 0 for the gap", tile, side, side, len(numbers)-1)
+			return nil, usererr.Errorf("tile %d is not on a %d×%d board; use 1 to %d, and 0 for the gap", tile, side, side, len(numbers)-1)
 		}
 		count[tile]++
 		b.cells[cell] = uint8(tile)
@@ -56,7 +56,7 @@ func newBoard(numbers []int) (*Board, error) {
 		if count[extra] > 2 {
 			times = strconv.Itoa(count[extra]) + " times"
 		}
-		return nil, bad.Errorf("the board has %s %s and no %s; each of 0 to %d must appear once",
+		return nil, usererr.Errorf("the board has %s %s and no %s; each of 0 to %d must appear once",
 			tileName("tile ", extra), times, tileName("", absent), len(numbers)-1)
 	}
 	b.gap = uint8(slices.Index(numbers, 0))
@@ -117,7 +117,7 @@ func parseMove(s env.State, text string) (env.Action, error) {
 	if number, ok := strings.CutPrefix(text, "tap "); ok {
 		tile, err := strconv.Atoi(strings.TrimSpace(number))
 		if err != nil || tile < 1 || tile >= len(b.tiles()) {
-			return env.NoMove, bad.Errorf("%s names no tile; tap one from 1 to %d", bad.Quote(text), len(b.tiles())-1)
+			return env.NoMove, usererr.Errorf("%s names no tile; tap one from 1 to %d", usererr.Quote(text), len(b.tiles())-1)
 		}
 		return b.tapAt(slices.Index(b.tiles(), uint8(tile))), nil
 	}
@@ -126,7 +126,7 @@ func parseMove(s env.State, text string) (env.Action, error) {
 			return tap(env.Action(slide), len(text)), nil
 		}
 	}
-	return env.NoMove, bad.Errorf("%s is no move; use U, D, L or R for the way a tile goes, or tap and a tile's number", bad.Quote(text))
+	return env.NoMove, usererr.Errorf("%s is no move; use U, D, L or R for the way a tile goes, or tap and a tile's number", usererr.Quote(text))
 }
 
 func formatRoute(route []env.Action) string {
@@ -145,7 +145,7 @@ func parseRoute(text string) ([]env.Action, error) {
 	for _, letter := range text {
 		slide := strings.IndexRune(slideLetters, letter)
 		if slide < 0 {
-			return nil, bad.Errorf("move %d of the route is %q; write only U, D, L and R", len(route)+1, letter)
+			return nil, usererr.Errorf("move %d of the route is %q; write only U, D, L and R", len(route)+1, letter)
 		}
 		route = append(route, env.Action(slide))
 	}

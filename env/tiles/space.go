@@ -2,7 +2,7 @@ package tiles
 
 import (
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A space observes a board as its side×side tile numbers. An action's number
@@ -45,7 +45,7 @@ func (sp *space) High() uint8         { return uint8(sp.side*sp.side - 1) }
 
 func (sp *space) Fits(s env.State) error {
 	if side := s.(*Board).Side(); side != sp.side {
-		return bad.Errorf("a %d×%d board does not fit an environment of %d×%d boards; make one for each size",
+		return usererr.Errorf("a %d×%d board does not fit an environment of %d×%d boards; make one for each size",
 			side, side, sp.side, sp.side)
 	}
 	return nil

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/env/puzzlefile"
 	"github.com/parlab/parlab/internal/learn"
-	"github.com/parlab/parlab/internal/puzzlefile"
 	"github.com/parlab/parlab/internal/specfile"
 	"github.com/parlab/parlab/internal/version"
 )

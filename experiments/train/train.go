@@ -17,13 +17,13 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/atomicfile"
 	"github.com/parlab/parlab/internal/learn"
 	"github.com/parlab/parlab/internal/learning"
 	"github.com/parlab/parlab/internal/outdir"
 	"github.com/parlab/parlab/internal/progress"
+	"github.com/parlab/parlab/internal/usererr"
 	"github.com/parlab/parlab/internal/version"
-	"github.com/parlab/parlab/internal/wholefile"
 )
 
 // ModelFile is the model's name in the output folder.
@@ -53,7 +53,7 @@ func (s *Spec) Run(ctx context.Context, dir string, options Options) (summary st
 
 func (s *Spec) run(ctx context.Context, dir string, options Options) (*learning.Record, error) {
 	if options.Workers < 0 || options.Workers > maxWorkers {
-		return nil, bad.Errorf("%d workers are asked for; give 1 to %d, or 0 for every core", options.Workers, maxWorkers)
+		return nil, usererr.Errorf("%d workers are asked for; give 1 to %d, or 0 for every core", options.Workers, maxWorkers)
 	}
 	files := append(learning.Files(), ModelFile)
 	folder, err := outdir.Claim(dir, outdir.Job{Kind: "training", Identity: s.identity(), Files: files, Force: options.Force})
@@ -75,7 +75,7 @@ func (s *Spec) run(ctx context.Context, dir string, options Options) (*learning.
 	if err := folder.Clear(); err != nil {
 		return nil, err
 	}
-	if err := wholefile.WriteBytes(filepath.Join(dir, ModelFile), model.Encode()); err != nil {
+	if err := atomicfile.WriteBytes(filepath.Join(dir, ModelFile), model.Encode()); err != nil {
 		return nil, err
 	}
 	return record, record.Write(ctx, dir)
@@ -93,7 +93,7 @@ func finished(ctx context.Context, dir string) (*learning.Record, error) {
 	}
 	file, err := os.Open(filepath.Join(dir, ModelFile))
 	if err != nil {
-		return nil, bad.Errorf("the model is missing: %w", err)
+		return nil, usererr.Errorf("the model is missing: %w", err)
 	}
 	defer func() { _ = file.Close() }()
 	if _, err := learn.Decode(file); err != nil {

@@ -14,9 +14,9 @@ import (
 	_ "github.com/parlab/parlab/env/tidy"
 	_ "github.com/parlab/parlab/env/tiles"
 	"github.com/parlab/parlab/experiments/train"
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/learning"
 	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 const tiny = `[train]
@@ -73,7 +73,7 @@ func TestFaultsInASpecAreNamedWithTheirLine(t *testing.T) {
 		"preset = 'tiles-3x3'\ncapacity = 5": `spec:3: preset tiles-3x3 has no capacity`,
 		"preset = 'tidy-5'\nexclude = 'none.csv'": `spec:3: `,
 	} {
-		if _, err := train.Parse("[train]\n" + keys); !errors.Is(err, bad.ErrInput) || !strings.Contains(err.Error(), want) {
+		if _, err := train.Parse("[train]\n" + keys); !errors.Is(err, usererr.ErrInput) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v, want %s", keys, err, want)
 		}
 	}

@@ -10,10 +10,10 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
-	"github.com/parlab/parlab/internal/puzzlefile"
+	"github.com/parlab/parlab/env/puzzlefile"
 	"github.com/parlab/parlab/internal/specfile"
 	"github.com/parlab/parlab/internal/tuning"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // calibrate makes the tuner's agent the one whose results, through a rising
@@ -57,7 +57,7 @@ func (t *tuner) proveObserved(ctx context.Context) ([]env.Puzzle, error) {
 	puzzles, err := t.prove(ctx, "observed level", entries)
 	for i := 0; err == nil && i < len(puzzles); i++ {
 		if flaw := t.flaw(puzzles[i]); flaw != "" {
-			err = t.spec.table.Errorf("observed", "the results for %s cannot be used: %s; remove its rows", bad.Quote(puzzles[i].Start.String()), flaw)
+			err = t.spec.table.Errorf("observed", "the results for %s cannot be used: %s; remove its rows", usererr.Quote(puzzles[i].Start.String()), flaw)
 		}
 	}
 	return puzzles, err
@@ -75,7 +75,7 @@ func (t *tuner) replayObserved(ctx context.Context, agent specfile.Agent, puzzle
 		points[i] = t.spec.observed[i].at(tallies[i].estimate(t.metric, p).Value)
 		if math.IsNaN(points[i].x) {
 			return nil, t.spec.table.Errorf("observed", "%s never solves %s, so it has no %s there; use another agent or metric",
-				agent.Name(), bad.Quote(p.Start.String()), t.metric.name)
+				agent.Name(), usererr.Quote(p.Start.String()), t.metric.name)
 		}
 	}
 	return points, nil

@@ -11,8 +11,8 @@ import (
 
 	"github.com/parlab/parlab/agents"
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/tuning"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 func TestRisingMapPoolsWhatFalls(t *testing.T) {
@@ -85,7 +85,7 @@ func TestFaultsInObservedResults(t *testing.T) {
 		"id,wins\na,\n":                   "line 2",
 		"id,wins\na,1\nb,1\n":             "results for 2 levels; a fit needs at least 5",
 	} {
-		if _, err := observe(t, "win_rate", results); !errors.Is(err, bad.ErrInput) || !strings.Contains(err.Error(), want) {
+		if _, err := observe(t, "win_rate", results); !errors.Is(err, usererr.ErrInput) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v; want bad input that says %s", results, err, want)
 		}
 	}
@@ -97,7 +97,7 @@ func FuzzObserved(f *testing.F) {
 	f.Fuzz(func(t *testing.T, results string) {
 		spec, err := observe(t, "win_rate", results)
 		if err != nil {
-			if !errors.Is(err, bad.ErrInput) {
+			if !errors.Is(err, usererr.ErrInput) {
 				t.Fatalf("%v is not marked as bad input", err)
 			}
 			return

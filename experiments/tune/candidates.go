@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/env/puzzlefile"
+	"github.com/parlab/parlab/internal/humanize"
 	"github.com/parlab/parlab/internal/progress"
-	"github.com/parlab/parlab/internal/puzzlefile"
-	"github.com/parlab/parlab/internal/words"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A candidate is a puzzle that may become a level. No two are twins, and each has a route.
@@ -112,7 +112,7 @@ func (t *tuner) prove(ctx context.Context, what string, entries []*puzzlefile.En
 	if len(entries) == 0 {
 		return nil, nil
 	}
-	bar := progress.Start(ctx, "proving par for "+words.Count(len(entries), what), int64(len(entries)))
+	bar := progress.Start(ctx, "proving par for "+humanize.Count(len(entries), what), int64(len(entries)))
 	defer bar.Done()
 	puzzles := make([]env.Puzzle, len(entries))
 	return puzzles, parallel(ctx, t.workers, len(entries), func(ctx context.Context, _, i int) (err error) {
@@ -137,7 +137,7 @@ func (t *tuner) admitPins(ctx context.Context) (pinned []*candidate, err error) 
 	}
 	for i, p := range puzzles {
 		if flaw := t.flaw(p); flaw != "" {
-			return nil, t.spec.keys.Pins[i].Errorf("", "%s cannot be pinned: %s; pin another", bad.Quote(p.Start.String()), flaw)
+			return nil, t.spec.keys.Pins[i].Errorf("", "%s cannot be pinned: %s; pin another", usererr.Quote(p.Start.String()), flaw)
 		}
 		pinned = append(pinned, t.admit(p, originPinned))
 		if t.spec.keys.Pins[i].Has("id") {
@@ -271,5 +271,5 @@ func omissions(leftOut [][2]string) string {
 	if len(leftOut) == 0 {
 		return ""
 	}
-	return fmt.Sprintf(" (%d left out, such as %s: %s)", len(leftOut), bad.Quote(leftOut[0][0]), leftOut[0][1])
+	return fmt.Sprintf(" (%d left out, such as %s: %s)", len(leftOut), usererr.Quote(leftOut[0][0]), leftOut[0][1])
 }

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A curve gives the targets of levels 1 to n.
@@ -23,7 +23,7 @@ func joined(points []point) curve {
 
 func checkPoint(level, target float64, m *metric) error {
 	if level != math.Trunc(level) || level < 1 || level > maxRows {
-		return bad.Errorf("there is no level %v; levels are whole numbers from 1 to %d", level, maxRows)
+		return usererr.Errorf("there is no level %v; levels are whole numbers from 1 to %d", level, maxRows)
 	}
 	return m.check(target)
 }

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 const anyLocks = "presets = [\"lock-any\"]\n"
@@ -73,7 +73,7 @@ func FuzzCurveFile(f *testing.F) {
 	f.Fuzz(func(t *testing.T, file string) {
 		spec, err := parseIn(t, anyLocks+"curve_file = 'c.csv'"+byPicker, "c.csv", file)
 		if err != nil {
-			if !errors.Is(err, bad.ErrInput) {
+			if !errors.Is(err, usererr.ErrInput) {
 				t.Fatalf("%v is not marked as bad input", err)
 			}
 			return

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/parlab/parlab/internal/bad"
-	"github.com/parlab/parlab/internal/textfile"
-	"github.com/parlab/parlab/internal/words"
+	"github.com/parlab/parlab/internal/humanize"
+	"github.com/parlab/parlab/internal/textio"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // readCurve reads the one of curve, shape and curve_file that the spec gives.
@@ -53,7 +53,7 @@ func (s *Spec) readPoints() error {
 
 func (s *Spec) readShape() error {
 	if !slices.Contains(shapeNames, s.keys.Shape) {
-		return s.table.At("shape", bad.Unknown("shape", s.keys.Shape, shapeNames))
+		return s.table.At("shape", usererr.Unknown("shape", s.keys.Shape, shapeNames))
 	}
 	if !s.table.Has("from") || !s.table.Has("to") {
 		return s.table.Errorf("shape", "a shape needs its two ends; add lines such as from = 0.95 and to = 0.35")
@@ -65,7 +65,7 @@ func (s *Spec) readShape() error {
 func (s *Spec) readCurveFile() error {
 	names := []string{"target", s.keys.Metric}
 	if s.keys.CurveColumn != "" {
-		names = []string{textfile.Fold(s.keys.CurveColumn)}
+		names = []string{textio.Fold(s.keys.CurveColumn)}
 	}
 	path := s.input(s.keys.CurveFile)
 	points, numbered, err := readCurveTable(path, names, s.metric)
@@ -76,7 +76,7 @@ func (s *Spec) readCurveFile() error {
 		return s.table.Errorf("curve_file", "%s has no target for level 1; a pack's levels start there, so give it one", path)
 	case !numbered && len(points) < needed:
 		return s.table.Errorf("curve_file", "%s has %s for %d levels; give each level one, or add a column named level",
-			path, words.Count(len(points), "target"), needed)
+			path, humanize.Count(len(points), "target"), needed)
 	}
 	s.curve, s.length = joined(points), int(points[len(points)-1].x)
 	return nil
@@ -87,20 +87,20 @@ func (s *Spec) readCurveFile() error {
 // blank targets; otherwise they are the levels in order.
 func readCurveTable(path string, names []string, m *metric) (points []point, numbered bool, err error) {
 	seen := map[float64]bool{}
-	err = textfile.ReadTable(path, names, func(t *textfile.Table, cells []string) (err error) {
+	err = textio.ReadTable(path, names, func(t *textio.Table, cells []string) (err error) {
 		p, cell := point{x: float64(len(points) + 1)}, cells[firstColumn(t, names...)]
 		if numbered = t.Column("level") >= 0; numbered {
 			if cell == "" {
 				return nil
 			}
-			if p.x, err = textfile.Number(cells[t.Column("level")]); err != nil {
+			if p.x, err = textio.Number(cells[t.Column("level")]); err != nil {
 				return err
 			}
 		}
 		if seen[p.x] {
-			return bad.Errorf("level %v has a second target; keep one", p.x)
+			return usererr.Errorf("level %v has a second target; keep one", p.x)
 		}
-		if p.y, err = textfile.Number(cell); err != nil {
+		if p.y, err = textio.Number(cell); err != nil {
 			return err
 		}
 		points, seen[p.x] = append(points, p), true
@@ -111,7 +111,7 @@ func readCurveTable(path string, names []string, m *metric) (points []point, num
 }
 
 // firstColumn returns the index of the first of the names that the table has, or -1.
-func firstColumn(t *textfile.Table, names ...string) int {
+func firstColumn(t *textio.Table, names ...string) int {
 	for _, name := range names {
 		if column := t.Column(name); column >= 0 {
 			return column

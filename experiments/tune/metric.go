@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/parlab/parlab/agents"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A metric is what a curve is drawn in: the mean of a value over episodes.
@@ -53,7 +53,7 @@ func findMetric(name string) (*metric, error) {
 		}
 		known = append(known, m.name)
 	}
-	return nil, bad.Unknown("metric", name, known)
+	return nil, usererr.Unknown("metric", name, known)
 }
 
 func indicator(is bool) float64 {
@@ -92,9 +92,9 @@ func (m *metric) check(value float64) error {
 		return nil
 	}
 	if m.rate {
-		return bad.Errorf("%s cannot be %v; give a share from 0 to 1", m.name, value)
+		return usererr.Errorf("%s cannot be %v; give a share from 0 to 1", m.name, value)
 	}
-	return bad.Errorf("%s cannot be %v; give a number from %.0f to %.0f", m.name, value, m.clamp(-maxValue), maxValue)
+	return usererr.Errorf("%s cannot be %v; give a number from %.0f to %.0f", m.name, value, m.clamp(-maxValue), maxValue)
 }
 
 // A tolerance is how far a value may be from its target: an absolute amount near

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/parlab/parlab/internal/bad"
-	"github.com/parlab/parlab/internal/puzzlefile"
-	"github.com/parlab/parlab/internal/textfile"
-	"github.com/parlab/parlab/internal/words"
+	"github.com/parlab/parlab/env/puzzlefile"
+	"github.com/parlab/parlab/internal/humanize"
+	"github.com/parlab/parlab/internal/textio"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // The limits of observed results.
@@ -52,7 +52,7 @@ func (s *Spec) readResults(path string) (levels []observation, err error) {
 	known := newCatalogue(s.own, s.shipped)
 	byCell, byPuzzle := map[string]int{}, map[uint64]int{} // indices of levels
 	var columns *resultColumns
-	err = textfile.ReadTable(path, levelColumns, func(t *textfile.Table, cells []string) (err error) {
+	err = textio.ReadTable(path, levelColumns, func(t *textio.Table, cells []string) (err error) {
 		if columns == nil {
 			if columns, err = findResultColumns(t, s.metric); err != nil {
 				return err
@@ -75,20 +75,20 @@ func (s *Spec) readResults(path string) (levels []observation, err error) {
 			byCell[cells[columns.level]], byPuzzle[identity] = i, i
 		}
 		if len(levels) > maxObserved {
-			return bad.Errorf("there are results for over %d levels, which is the limit; give fewer", maxObserved)
+			return usererr.Errorf("there are results for over %d levels, which is the limit; give fewer", maxObserved)
 		}
 		levels[i].attempts += attempts
 		levels[i].sum += sum
 		return nil
 	})
 	if err == nil && len(levels) < minObserved {
-		err = bad.Errorf("%s has results for %s; a fit needs at least %d, and some dozens to be of use", path, words.Count(len(levels), "level"), minObserved)
+		err = usererr.Errorf("%s has results for %s; a fit needs at least %d, and some dozens to be of use", path, humanize.Count(len(levels), "level"), minObserved)
 	}
 	return levels, err
 }
 
 // findLevel returns the puzzle that a row is about.
-func (s *Spec) findLevel(known catalogue, t *textfile.Table, cells []string) (entry *puzzlefile.Entry, err error) {
+func (s *Spec) findLevel(known catalogue, t *textio.Table, cells []string) (entry *puzzlefile.Entry, err error) {
 	switch column, level := firstColumn(t, levelColumns...), t.Column("level"); {
 	case column == t.Column("puzzle"):
 		entry, err = s.parse(cells[column])
@@ -97,7 +97,7 @@ func (s *Spec) findLevel(known catalogue, t *textfile.Table, cells []string) (en
 	default:
 		if entry, err = known.byID.find("id", cells[column]); err == nil && level >= 0 {
 			if other, _ := known.atLevel(cells[level]); other != nil && other.State.String() != entry.State.String() && column == t.Column("id") {
-				err = bad.Errorf("the id and the level name different puzzles; if id numbers the rows, rename that column")
+				err = usererr.Errorf("the id and the level name different puzzles; if id numbers the rows, rename that column")
 			}
 		}
 	}
@@ -115,11 +115,11 @@ type resultColumns struct {
 	counted bool
 }
 
-func findResultColumns(t *textfile.Table, m *metric) (*resultColumns, error) {
+func findResultColumns(t *textio.Table, m *metric) (*resultColumns, error) {
 	c := &resultColumns{metric: m, level: firstColumn(t, levelColumns...), attempts: firstColumn(t, attemptColumns...)}
 	names := append(slices.Clone(successColumns[m.name]), m.name)
 	if c.value = firstColumn(t, names...); c.value < 0 {
-		return nil, bad.Errorf("no column holds the metric; name one %s", strings.Join(names, " or "))
+		return nil, usererr.Errorf("no column holds the metric; name one %s", strings.Join(names, " or "))
 	}
 	c.counted = c.value != t.Column(m.name)
 	return c, nil
@@ -142,11 +142,11 @@ func (c *resultColumns) read(cells []string) (attempts, sum float64, err error) 
 	}
 	if c.counted {
 		if sum, err = wholeNumber(cell); err == nil && sum > attempts {
-			err = bad.Errorf("%.0f of %.0f attempts cannot succeed; give each row's count in a column named attempts", sum, attempts)
+			err = usererr.Errorf("%.0f of %.0f attempts cannot succeed; give each row's count in a column named attempts", sum, attempts)
 		}
 		return attempts, sum, err
 	}
-	mean, err := textfile.Number(cell)
+	mean, err := textio.Number(cell)
 	if err != nil {
 		return 0, 0, err
 	}
@@ -157,10 +157,10 @@ var yesOrNo = map[string]bool{"true": true, "yes": true, "y": true, "false": fal
 
 // wholeNumber reads a count. "1.000" is refused, since it may be one or a thousand.
 func wholeNumber(cell string) (float64, error) {
-	n, err := textfile.Number(cell)
+	n, err := textio.Number(cell)
 	_, decimals, _ := strings.Cut(cell, ".")
 	if err != nil || n != math.Trunc(n) || n < 0 || n > maxAttempts || len(decimals) == 3 || strings.HasSuffix(cell, "%") {
-		return 0, bad.Errorf("%s is no count; write a whole number such as 1200, with no other mark", bad.Quote(cell))
+		return 0, usererr.Errorf("%s is no count; write a whole number such as 1200, with no other mark", usererr.Quote(cell))
 	}
 	return n, nil
 }

@@ -9,10 +9,10 @@ import (
 	"strconv"
 
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/atomicfile"
 	"github.com/parlab/parlab/internal/packfile"
-	"github.com/parlab/parlab/internal/textfile"
+	"github.com/parlab/parlab/internal/textio"
 	"github.com/parlab/parlab/internal/tuning"
-	"github.com/parlab/parlab/internal/wholefile"
 )
 
 // A sheet is a pack as columns and rows. A cell is nil, a string, a float64 or a bool.
@@ -49,7 +49,7 @@ func newSheet(levels []tuning.Level) sheet {
 	ours := slices.Clone(s.columns)
 	for row, l := range levels {
 		for _, field := range l.Extra {
-			if !slices.Contains(ours, textfile.Fold(field[0])) {
+			if !slices.Contains(ours, textio.Fold(field[0])) {
 				s.set(index, row, field[0], field[1])
 			}
 		}
@@ -59,9 +59,9 @@ func newSheet(levels []tuning.Level) sheet {
 
 // set fills a cell, and adds its column if that is new.
 func (s *sheet) set(index map[string]int, row int, name string, value any) {
-	column, known := index[textfile.Fold(name)]
+	column, known := index[textio.Fold(name)]
 	if !known {
-		column, index[textfile.Fold(name)] = len(s.columns), len(s.columns)
+		column, index[textio.Fold(name)] = len(s.columns), len(s.columns)
 		s.columns = append(s.columns, name)
 		for i := range s.rows {
 			s.rows[i] = append(s.rows[i], nil)
@@ -73,20 +73,20 @@ func (s *sheet) set(index map[string]int, row int, name string, value any) {
 func (s sheet) writeCSV(path string) error {
 	records := make([][]string, 1+len(s.rows))
 	for _, name := range s.columns {
-		records[0] = append(records[0], textfile.Escape(name))
+		records[0] = append(records[0], textio.Escape(name))
 	}
 	for i, row := range s.rows {
 		for _, cell := range row {
 			records[1+i] = append(records[1+i], csvCell(cell))
 		}
 	}
-	return wholefile.Write(path, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(records) })
+	return atomicfile.Write(path, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(records) })
 }
 
 func csvCell(cell any) string {
 	switch cell := cell.(type) {
 	case string:
-		return textfile.Escape(cell)
+		return textio.Escape(cell)
 	case float64:
 		return strconv.FormatFloat(cell, 'f', -1, 64)
 	case bool:
@@ -118,5 +118,5 @@ func (s sheet) writeJSON(path string) error {
 	if err != nil {
 		return err
 	}
-	return wholefile.WriteBytes(path, file)
+	return atomicfile.WriteBytes(path, file)
 }

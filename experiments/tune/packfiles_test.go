@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/puzzlefile"
+	"github.com/parlab/parlab/env/puzzlefile"
 	"github.com/parlab/parlab/internal/tuning"
 )
 

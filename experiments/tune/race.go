@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/parlab/parlab/internal/humanize"
 	"github.com/parlab/parlab/internal/progress"
-	"github.com/parlab/parlab/internal/words"
 )
 
 // choose fills the slots by successive halving. Every candidate plays a few
@@ -20,7 +20,7 @@ func (t *tuner) choose(ctx context.Context) error {
 		if rung > 0 {
 			entrants = t.qualifiers(ctx, rung)
 		}
-		label := fmt.Sprintf("racing %s, round %d of %d", words.Count(len(entrants), "candidate"), rung+1, len(t.budget.rungs))
+		label := fmt.Sprintf("racing %s, round %d of %d", humanize.Count(len(entrants), "candidate"), rung+1, len(t.budget.rungs))
 		bar := progress.Start(ctx, label, int64(len(entrants)))
 		err := t.lift(ctx, entrants, rung, bar)
 		if bar.Done(); err != nil {

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/humanize"
 	"github.com/parlab/parlab/internal/progress"
 	"github.com/parlab/parlab/internal/seed"
-	"github.com/parlab/parlab/internal/words"
 )
 
 const (
@@ -40,7 +40,7 @@ func (t *tuner) search(ctx context.Context, rung int) error {
 			break
 		}
 		if generation == 0 {
-			progress.Notef(ctx, "changing puzzles to close %s", words.Count(len(gaps), "gap"))
+			progress.Notef(ctx, "changing puzzles to close %s", humanize.Count(len(gaps), "gap"))
 		}
 		heats, err := t.breed(ctx, gaps, t.seed.Name("search").Index(rung).Index(generation))
 		if err != nil {

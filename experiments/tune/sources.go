@@ -7,9 +7,9 @@ import (
 	"strconv"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
-	"github.com/parlab/parlab/internal/puzzlefile"
-	"github.com/parlab/parlab/internal/textfile"
+	"github.com/parlab/parlab/env/puzzlefile"
+	"github.com/parlab/parlab/internal/textio"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // sources are the puzzles that a spec names, all of one game.
@@ -80,7 +80,7 @@ func (s *Spec) readSources() error {
 // sameGame makes g the pack's game, or says that it already has another.
 func (s *Spec) sameGame(g *env.Game, what string) error {
 	if s.game = cmp.Or(s.game, g); s.game != g {
-		return bad.Errorf("%s is of the game %s, and the rest of %s; a pack is of one game", what, g.Name, s.game.Name)
+		return usererr.Errorf("%s is of the game %s, and the rest of %s; a pack is of one game", what, g.Name, s.game.Name)
 	}
 	return nil
 }
@@ -88,7 +88,7 @@ func (s *Spec) sameGame(g *env.Game, what string) error {
 func (s *Spec) readPresets() error {
 	for i, name := range s.keys.Presets {
 		if slices.Contains(s.keys.Presets[:i], name) {
-			return bad.Errorf("the preset %s is named twice; name it once", bad.Quote(name))
+			return usererr.Errorf("the preset %s is named twice; name it once", usererr.Quote(name))
 		}
 		preset, err := env.FindPreset(name)
 		if err != nil {
@@ -115,14 +115,14 @@ func (s *Spec) readOwn() error {
 			return err
 		}
 		if err := s.sameGame(entry.Game, "the puzzle"); err != nil {
-			return textfile.At(path, entry.Line, err)
+			return textio.At(path, entry.Line, err)
 		}
 		if s.own = append(s.own, entry); len(s.own) > maxCandidates {
-			return bad.Errorf("%s holds over %d levels, which is the limit; give fewer", path, maxCandidates)
+			return usererr.Errorf("%s holds over %d levels, which is the limit; give fewer", path, maxCandidates)
 		}
 	}
 	if len(s.own) == 0 {
-		return bad.Errorf("%s holds no level; write one a line, or a table with a column named puzzle", path)
+		return usererr.Errorf("%s holds no level; write one a line, or a table with a column named puzzle", path)
 	}
 	return nil
 }
@@ -150,7 +150,7 @@ func (s *Spec) readPins() error {
 		p := pin{level: keys.Level}
 		switch {
 		case keys.Level == 0 || table.Has("id") == table.Has("puzzle"):
-			err = bad.Errorf(`a pin is a level and either an id or a puzzle; write it as {level = 1, id = "intro"}`)
+			err = usererr.Errorf(`a pin is a level and either an id or a puzzle; write it as {level = 1, id = "intro"}`)
 		case table.Has("id"):
 			p.entry, err = known.byID.find("id", fmt.Sprint(keys.ID))
 		default:
@@ -189,7 +189,7 @@ func newCatalogue(files ...[]puzzlefile.Entry) catalogue {
 
 // atLevel finds a level by its number, or by its id if the text is no number.
 func (c catalogue) atLevel(text string) (*puzzlefile.Entry, error) {
-	if number, err := textfile.Number(text); err == nil {
+	if number, err := textio.Number(text); err == nil {
 		return c.byLevel.find("level", strconv.FormatFloat(number, 'f', -1, 64))
 	}
 	return c.byID.find("id", text)
@@ -206,10 +206,10 @@ func (x index) add(name string, e *puzzlefile.Entry) {
 func (x index) find(what, name string) (*puzzlefile.Entry, error) {
 	switch e, known := x[name]; {
 	case !known:
-		return nil, bad.Errorf("no puzzle in file or exclude has the %s %s; check it, or give the puzzle itself", what, bad.Quote(name))
+		return nil, usererr.Errorf("no puzzle in file or exclude has the %s %s; check it, or give the puzzle itself", what, usererr.Quote(name))
 	case e == nil:
-		return nil, bad.Errorf("several puzzles in file and exclude have the %s %s; use ids that differ, or give the puzzle itself",
-			what, bad.Quote(name))
+		return nil, usererr.Errorf("several puzzles in file and exclude have the %s %s; use ids that differ, or give the puzzle itself",
+			what, usererr.Quote(name))
 	default:
 		return e, nil
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/parlab/parlab/agents"
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // The limits of a spec.
@@ -150,7 +150,7 @@ func (s *Spec) readConstraints() (err error) {
 	}
 	if s.keys.StartDate != "" {
 		if s.start, err = time.Parse(time.DateOnly, s.keys.StartDate); err != nil {
-			return s.table.Errorf("start_date", "%s is no date; write it as 2027-01-04", bad.Quote(s.keys.StartDate))
+			return s.table.Errorf("start_date", "%s is no date; write it as 2027-01-04", usererr.Quote(s.keys.StartDate))
 		}
 	}
 	switch {

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 func TestBuiltinsLoad(t *testing.T) {
@@ -62,7 +62,7 @@ func TestFaultsAreNamedWithTheirLines(t *testing.T) {
 		{own + "observed = 'f.csv'", three, "no column holds the metric; name one unaided or successes or unaided_rate"},
 	} {
 		_, err := tryTuning(t, tc.keys, "f.csv", tc.file)
-		if !errors.Is(err, bad.ErrInput) || !strings.Contains(err.Error(), tc.want) {
+		if !errors.Is(err, usererr.ErrInput) || !strings.Contains(err.Error(), tc.want) {
 			t.Errorf("with\n%s\nthe error is %v; want bad input that says %s", tc.keys, err, tc.want)
 		}
 	}
@@ -74,7 +74,7 @@ func FuzzSpec(f *testing.F) {
 	}
 	f.Add("[tune]\npresets='tidy-5'\ncurve=[[1,1]]\nrepeat=7\nstart_date=2027-01-04\npins=[{level=1,puzzle='A/AAA'}]")
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := parse(text, t.TempDir()); err != nil && !errors.Is(err, bad.ErrInput) {
+		if _, err := parse(text, t.TempDir()); err != nil && !errors.Is(err, usererr.ErrInput) {
 			t.Errorf("%v is not marked as bad input", err)
 		}
 	})

@@ -23,12 +23,12 @@ import (
 	"slices"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/outdir"
 	"github.com/parlab/parlab/internal/progress"
 	"github.com/parlab/parlab/internal/seed"
 	"github.com/parlab/parlab/internal/specfile"
 	"github.com/parlab/parlab/internal/tuning"
+	"github.com/parlab/parlab/internal/usererr"
 	"github.com/parlab/parlab/internal/version"
 )
 
@@ -64,9 +64,9 @@ func (s *Spec) Run(ctx context.Context, dir string, options Options) (summary st
 func (s *Spec) run(ctx context.Context, dir string, options Options) (*tuning.Pack, error) {
 	switch {
 	case !(minEffort <= s.Effort && s.Effort <= maxEffort):
-		return nil, bad.Errorf("the effort is %v; give a number from %v to %v", s.Effort, minEffort, maxEffort)
+		return nil, usererr.Errorf("the effort is %v; give a number from %v to %v", s.Effort, minEffort, maxEffort)
 	case options.Workers < 0 || options.Workers > maxWorkers:
-		return nil, bad.Errorf("there cannot be %d workers; give 1 to %d, or 0 for all cores", options.Workers, maxWorkers)
+		return nil, usererr.Errorf("there cannot be %d workers; give 1 to %d, or 0 for all cores", options.Workers, maxWorkers)
 	}
 	files := []string{packCSV, packJSON, parAloneCSV}
 	folder, err := s.claim(dir, files, options.Force)
@@ -94,7 +94,7 @@ func (s *Spec) claim(dir string, files []string, force bool) (*outdir.Folder, er
 		output, err := os.Stat(filepath.Join(dir, name))
 		isOutput := func(path string) bool { input, err := os.Stat(path); return err == nil && os.SameFile(input, output) }
 		if err == nil && slices.ContainsFunc(s.inputs, isOutput) {
-			return nil, bad.Errorf("the spec reads %s, which the new pack would replace; choose another folder", filepath.Join(dir, name))
+			return nil, usererr.Errorf("the spec reads %s, which the new pack would replace; choose another folder", filepath.Join(dir, name))
 		}
 	}
 	identity, err := s.identity()

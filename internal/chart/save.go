@@ -15,7 +15,7 @@ import (
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgsvg"
 
-	"github.com/parlab/parlab/internal/wholefile"
+	"github.com/parlab/parlab/internal/atomicfile"
 )
 
 // A figure is as wide as a paper's page, or else a phone's screen.
@@ -82,10 +82,10 @@ func Save(ctx context.Context, dir string, figures ...*Figure) error {
 				return err
 			}
 			write := func(w io.Writer) error { return f.writePNG(ctx, w) }
-			if err := wholefile.Write(filepath.Join(dir, f.Name+".png"), write); err != nil {
+			if err := atomicfile.Write(filepath.Join(dir, f.Name+".png"), write); err != nil {
 				return cmp.Or(ctx.Err(), err)
 			}
-			return wholefile.WriteBytes(filepath.Join(dir, f.Name+".svg"), f.SVG(PageWidth))
+			return atomicfile.WriteBytes(filepath.Join(dir, f.Name+".svg"), f.SVG(PageWidth))
 		})
 	}
 	return group.Wait()

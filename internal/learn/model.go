@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A Model is the weights of one set of features. It is read-only.
@@ -53,7 +53,7 @@ func (m *Model) Encode() []byte {
 	return append(file.Bytes(), sum[:]...)
 }
 
-var errDamaged = bad.Errorf("the model is damaged or cut short; copy or train it again")
+var errDamaged = usererr.Errorf("the model is damaged or cut short; copy or train it again")
 
 // Decode reads a model file.
 func Decode(r io.Reader) (*Model, error) {
@@ -64,10 +64,10 @@ func Decode(r io.Reader) (*Model, error) {
 	first, _, _ := bytes.Cut(file, []byte("\n"))
 	number, ok := strings.CutPrefix(string(first), signature)
 	if !ok {
-		return nil, bad.Errorf("this is no model; name a file that parlab train wrote")
+		return nil, usererr.Errorf("this is no model; name a file that parlab train wrote")
 	}
 	if v, _ := strconv.Atoi(number); v > version {
-		return nil, bad.Errorf("the model has format %d, and this parlab reads up to %d; use a newer parlab", v, version)
+		return nil, usererr.Errorf("the model has format %d, and this parlab reads up to %d; use a newer parlab", v, version)
 	}
 	end := len(file) - sha256.Size
 	if end <= len(first) || sha256.Sum256(file[:end]) != [sha256.Size]byte(file[end:]) {
@@ -101,7 +101,7 @@ func (m *Model) Plays(g *env.Game) error {
 	if err := supports(g); err != nil || g.Name == m.Game {
 		return err
 	}
-	return bad.Errorf("the model plays %s, not %q; give the agent only sets of its own game", bad.Quote(m.Game), g.Name)
+	return usererr.Errorf("the model plays %s, not %q; give the agent only sets of its own game", usererr.Quote(m.Game), g.Name)
 }
 
 // Fits returns an error unless the model was trained on positions like s.
@@ -120,9 +120,9 @@ func (m *Model) features(g *env.Game, s env.State) (*env.FeatureSet, error) {
 	}
 	switch {
 	case set.Name != m.Features:
-		return nil, bad.Errorf("the model is for %s puzzles, not %q; give the agent only such sets, or train another", bad.Quote(m.Features), set.Name)
+		return nil, usererr.Errorf("the model is for %s puzzles, not %q; give the agent only such sets, or train another", usererr.Quote(m.Features), set.Name)
 	case set.Size != len(m.Weights):
-		return nil, bad.Errorf("the model has %d weights, and the game has %d features; train it again", len(m.Weights), set.Size)
+		return nil, usererr.Errorf("the model has %d weights, and the game has %d features; train it again", len(m.Weights), set.Size)
 	}
 	return set, nil
 }

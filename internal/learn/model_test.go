@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/learn"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 func storedModel(t testing.TB) []byte {
@@ -55,7 +55,7 @@ func TestEveryDamageIsNoticed(t *testing.T) {
 		flipped := slices.Clone(stored)
 		flipped[i] ^= 1
 		for _, file := range [][]byte{flipped, stored[:i]} {
-			if _, err := learn.Decode(bytes.NewReader(file)); !errors.Is(err, bad.ErrInput) {
+			if _, err := learn.Decode(bytes.NewReader(file)); !errors.Is(err, usererr.ErrInput) {
 				t.Fatalf("damage at byte %d: %v", i, err)
 			}
 		}

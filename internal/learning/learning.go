@@ -9,10 +9,10 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/parlab/parlab/internal/arrowtable"
+	"github.com/parlab/parlab/internal/humanize"
 	"github.com/parlab/parlab/internal/sealed"
 	"github.com/parlab/parlab/internal/stats"
-	"github.com/parlab/parlab/internal/table"
-	"github.com/parlab/parlab/internal/words"
 )
 
 // A Record tells how well the model played puzzles
@@ -79,38 +79,38 @@ func (r *Record) Add(updates, beam int, plays []Play) {
 	})
 }
 
-func columns() []table.Column[Point] {
+func columns() []arrowtable.Column[Point] {
 	type row = Point
-	return []table.Column[row]{
-		table.Field("updates", "The updates made before this test.", func(p *row) *int { return &p.Updates }),
-		table.Field("beam", "The width of the beam; 1 is greedy play.", func(p *row) *int { return &p.Beam }),
-		table.Field("puzzles", "The test puzzles, which training never updates on.", func(p *row) *int { return &p.Puzzles }),
-		table.Field("solved", "How many of them were solved.", func(p *row) *int { return &p.Solved }),
-		table.Number("solve_rate", "The share that was solved.", func(p *row) *float64 { return &p.SolveRate }),
-		table.Number("solve_rate_low", "The low end of its 95% Wilson interval.", func(p *row) *float64 { return &p.SolveRateLow }),
-		table.Number("solve_rate_high", "The high end of that interval.", func(p *row) *float64 { return &p.SolveRateHigh }),
-		table.Number("moves", "Mean moves of the solved puzzles; null if there is none.", func(p *row) *float64 { return &p.Moves }),
-		table.Number("excess", "Mean moves less par, over the solved puzzles with par proved; null if there is none.", func(p *row) *float64 { return &p.Excess }),
-		table.Number("excess_low", "The low end of its 95% t interval.", func(p *row) *float64 { return &p.ExcessLow }),
-		table.Number("excess_high", "The high end of that interval.", func(p *row) *float64 { return &p.ExcessHigh }),
-		table.Number("over_par", "The excess as a share of those puzzles' mean par.", func(p *row) *float64 { return &p.OverPar }),
+	return []arrowtable.Column[row]{
+		arrowtable.Field("updates", "The updates made before this test.", func(p *row) *int { return &p.Updates }),
+		arrowtable.Field("beam", "The width of the beam; 1 is greedy play.", func(p *row) *int { return &p.Beam }),
+		arrowtable.Field("puzzles", "The test puzzles, which training never updates on.", func(p *row) *int { return &p.Puzzles }),
+		arrowtable.Field("solved", "How many of them were solved.", func(p *row) *int { return &p.Solved }),
+		arrowtable.Number("solve_rate", "The share that was solved.", func(p *row) *float64 { return &p.SolveRate }),
+		arrowtable.Number("solve_rate_low", "The low end of its 95% Wilson interval.", func(p *row) *float64 { return &p.SolveRateLow }),
+		arrowtable.Number("solve_rate_high", "The high end of that interval.", func(p *row) *float64 { return &p.SolveRateHigh }),
+		arrowtable.Number("moves", "Mean moves of the solved puzzles; null if there is none.", func(p *row) *float64 { return &p.Moves }),
+		arrowtable.Number("excess", "Mean moves less par, over the solved puzzles with par proved; null if there is none.", func(p *row) *float64 { return &p.Excess }),
+		arrowtable.Number("excess_low", "The low end of its 95% t interval.", func(p *row) *float64 { return &p.ExcessLow }),
+		arrowtable.Number("excess_high", "The high end of that interval.", func(p *row) *float64 { return &p.ExcessHigh }),
+		arrowtable.Number("over_par", "The excess as a share of those puzzles' mean par.", func(p *row) *float64 { return &p.OverPar }),
 	}
 }
 
 // A stored is the stored form of a Record, which vouches for its table.
 type stored struct {
 	*Record
-	Table table.Digest `json:"learning_curve"`
+	Table arrowtable.Digest `json:"learning_curve"`
 }
 
 // Write stores the curve in dir, as tables and as a plot. The file that
 // [Read] looks for comes last.
 func (r *Record) Write(ctx context.Context, dir string) error {
-	digest, err := table.WriteAll(filepath.Join(dir, curveName+".arrow"), columns(), r.Curve)
+	digest, err := arrowtable.WriteAll(filepath.Join(dir, curveName+".arrow"), columns(), r.Curve)
 	if err != nil {
 		return err
 	}
-	if err := table.WriteCSV(filepath.Join(dir, curveName+".csv"), columns(), r.Curve); err != nil {
+	if err := arrowtable.WriteCSV(filepath.Join(dir, curveName+".csv"), columns(), r.Curve); err != nil {
 		return err
 	}
 	if err := r.Draw(ctx, dir); err != nil {
@@ -126,7 +126,7 @@ func Read(ctx context.Context, dir string) (*Record, error) {
 	if err := sealed.Read(filepath.Join(dir, recordFile), format, &record); err != nil {
 		return nil, err
 	}
-	for point, err := range table.Read(ctx, filepath.Join(dir, curveName+".arrow"), record.Table, columns()) {
+	for point, err := range arrowtable.Read(ctx, filepath.Join(dir, curveName+".arrow"), record.Table, columns()) {
 		if err != nil {
 			return nil, err
 		}
@@ -143,7 +143,7 @@ func (r *Record) Summary() string {
 	for _, p := range r.Curve {
 		if p.Updates == r.Curve[0].Updates || p.Updates == r.Curve[len(r.Curve)-1].Updates {
 			fmt.Fprintf(w, "%d\t%d\t%d/%d\t%s\t%s\t%s\t\n", p.Updates, p.Beam, p.Solved, p.Puzzles,
-				words.Number(p.Moves, 2), words.Number(p.Excess, 2), words.Percent(p.OverPar))
+				humanize.Number(p.Moves, 2), humanize.Number(p.Excess, 2), humanize.Percent(p.OverPar))
 		}
 	}
 	_ = w.Flush() // a builder takes everything

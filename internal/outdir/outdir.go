@@ -16,8 +16,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/parlab/parlab/internal/bad"
-	"github.com/parlab/parlab/internal/wholefile"
+	"github.com/parlab/parlab/internal/atomicfile"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A Job is what wants to write into a folder.
@@ -93,7 +93,7 @@ func Claim(dir string, job Job) (_ *Folder, err error) {
 // the results in it. It leaves no lock in a folder that no job has claimed.
 func Lock(dir string) (*Folder, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return nil, bad.Errorf("there is no folder %s; name one that parlab wrote", dir)
+		return nil, usererr.Errorf("there is no folder %s; name one that parlab wrote", dir)
 	}
 	f := &Folder{dir: dir, Resumed: true}
 	if _, err := os.Stat(hiddenPath(dir, "")); err != nil {
@@ -154,7 +154,7 @@ func (j Job) owner() owner { return owner{Kind: j.Kind, Identity: j.Identity, Fi
 // inspect returns the folder's owner, if any, or the reason why the job may not have it.
 func inspect(dir string, job Job) (owner, error) {
 	if info, err := os.Stat(dir); dir == "" || err == nil && !info.IsDir() {
-		return owner{}, bad.Errorf("%s is no folder; name a new or empty folder for the output", bad.Quote(dir))
+		return owner{}, usererr.Errorf("%s is no folder; name a new or empty folder for the output", usererr.Quote(dir))
 	}
 	// Listed first: a shard beside this one names the owner before it writes a file.
 	entries, err := os.ReadDir(dir)
@@ -171,11 +171,11 @@ func inspect(dir string, job Job) (owner, error) {
 	case err != nil:
 		return o, fmt.Errorf("%w; %s", err, remedy)
 	case o.Kind != "" && foreign >= 0: // a job that left nothing has no claim
-		return o, bad.Errorf("%s holds another %s, made from a different spec, seed, input file or version of parlab; %s to replace it",
+		return o, usererr.Errorf("%s holds another %s, made from a different spec, seed, input file or version of parlab; %s to replace it",
 			dir, o.Kind, remedy)
 	case foreign >= 0:
-		return o, bad.Errorf("%s holds other files, such as %s; %s to write beside them",
-			dir, bad.Quote(entries[foreign].Name()), remedy)
+		return o, usererr.Errorf("%s holds other files, such as %s; %s to write beside them",
+			dir, usererr.Quote(entries[foreign].Name()), remedy)
 	}
 	return o, nil
 }
@@ -183,7 +183,7 @@ func inspect(dir string, job Job) (owner, error) {
 // isContent is false for what systems leave in a folder that people see as empty.
 func isContent(entry fs.DirEntry) bool {
 	name := entry.Name()
-	return !wholefile.IsDraft(name) &&
+	return !atomicfile.IsDraft(name) &&
 		!slices.Contains([]string{hidden, "lost+found", ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep"}, name)
 }
 

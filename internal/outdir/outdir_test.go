@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/outdir"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 func job(identity, shard string, force bool) outdir.Job {
@@ -56,7 +56,7 @@ func expect(t *testing.T, dir string, present bool, names ...string) {
 func TestOtherFilesNeedForceAndSurviveIt(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, "notes.txt", "parts/engine.part")
-	if err := refused(t, dir, job("a", "", false), `"notes.txt"`); !errors.Is(err, bad.ErrInput) {
+	if err := refused(t, dir, job("a", "", false), `"notes.txt"`); !errors.Is(err, usererr.ErrInput) {
 		t.Errorf("%v is not bad input", err)
 	}
 	expect(t, dir, false, ".parlab")

@@ -10,8 +10,8 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/parlab/parlab/internal/bad"
-	"github.com/parlab/parlab/internal/wholefile"
+	"github.com/parlab/parlab/internal/atomicfile"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 const (
@@ -41,7 +41,7 @@ func (o owner) write(dir string) error {
 	if err != nil {
 		return err
 	}
-	return wholefile.WriteBytes(hiddenPath(dir, ownerFile), append(data, '\n'))
+	return atomicfile.WriteBytes(hiddenPath(dir, ownerFile), append(data, '\n'))
 }
 
 func readOwner(dir string) (owner, error) {
@@ -55,9 +55,9 @@ func readOwner(dir string) (owner, error) {
 	var o owner
 	switch err := json.Unmarshal(data, &o); {
 	case o.Format > ownerFormat:
-		return owner{}, bad.Errorf("%s was written by a newer parlab", file)
+		return owner{}, usererr.Errorf("%s was written by a newer parlab", file)
 	case err != nil || o.Check != o.checksum():
-		return owner{}, bad.Errorf("%s is damaged", file)
+		return owner{}, usererr.Errorf("%s is damaged", file)
 	}
 	return o, nil
 }

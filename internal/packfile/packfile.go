@@ -10,7 +10,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 const (
@@ -54,9 +54,9 @@ func Levels(file []byte) ([]byte, error) {
 	err := json.Unmarshal(file, &pack)
 	switch {
 	case pack.Format == format && pack.Version > version:
-		return nil, bad.Errorf("the pack has format version %d, newer than this parlab's %d; update parlab", pack.Version, version)
+		return nil, usererr.Errorf("the pack has format version %d, newer than this parlab's %d; update parlab", pack.Version, version)
 	case err != nil, pack.Format != format, pack.Version != version, pack.SHA256 != checksum(pack.Levels):
-		return nil, bad.Errorf("the pack is damaged or was edited; restore it, tune it again, or use pack.csv, which may be edited")
+		return nil, usererr.Errorf("the pack is damaged or was edited; restore it, tune it again, or use pack.csv, which may be edited")
 	}
 	return pack.Levels, nil
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 const levels = `[{"id":"a b","level":1,"puzzle":"ABB/BAAA/B/-","route":"1>3 2>1 2>3"}]`
@@ -41,7 +41,7 @@ func TestNoFlippedBitIsMisread(t *testing.T) {
 		if !Is(damaged) {
 			t.Fatalf("no longer known as a pack:\n%s", damaged)
 		}
-		if got, err := Levels(damaged); !errors.Is(err, bad.ErrInput) && !sameLevels(got) {
+		if got, err := Levels(damaged); !errors.Is(err, usererr.ErrInput) && !sameLevels(got) {
 			t.Fatalf("misread:\n%s", damaged)
 		}
 	}
@@ -57,7 +57,7 @@ func TestNewerPackIsNamed(t *testing.T) {
 func FuzzLevels(f *testing.F) {
 	f.Add(encoded(f))
 	f.Fuzz(func(t *testing.T, file []byte) {
-		if _, err := Levels(file); err != nil && !errors.Is(err, bad.ErrInput) {
+		if _, err := Levels(file); err != nil && !errors.Is(err, usererr.ErrInput) {
 			t.Errorf("error %v is not marked as bad input", err)
 		}
 	})

@@ -17,8 +17,8 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
+	"github.com/parlab/parlab/internal/atomicfile"
 	"github.com/parlab/parlab/internal/chart"
-	"github.com/parlab/parlab/internal/wholefile"
 )
 
 // A Page is a whole report.
@@ -115,7 +115,7 @@ func (p *Page) Write(ctx context.Context, path string) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return wholefile.Write(path, func(w io.Writer) error { return p.render(w, images) })
+	return atomicfile.Write(path, func(w io.Writer) error { return p.render(w, images) })
 }
 
 func (p *Page) render(w io.Writer, images map[*chart.Figure]image) error {

@@ -13,7 +13,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // Version is the newest format that this package reads, and the one it writes.
@@ -66,11 +66,11 @@ func Read(r io.Reader, each func(Episode) error) error {
 			err = each(e)
 		}
 		if err != nil {
-			return bad.Errorf("line %d: %w", number, err)
+			return usererr.Errorf("line %d: %w", number, err)
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return bad.Errorf("line %d is longer than %d MiB; write one episode a line", number, longestLine>>20)
+		return usererr.Errorf("line %d is longer than %d MiB; write one episode a line", number, longestLine>>20)
 	}
 	return lines.Err()
 }
@@ -81,27 +81,27 @@ func parse(line []byte) (Episode, error) {
 	mistyped, isMistyped := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
 	case e.Version > Version:
-		return e, bad.Errorf("the recording is of version %d, and this program reads up to %d; use a newer parlab", e.Version, Version)
+		return e, usererr.Errorf("the recording is of version %d, and this program reads up to %d; use a newer parlab", e.Version, Version)
 	case isMistyped && mistyped.Field != "":
-		return e, bad.Errorf("the field %q has a value of the wrong type; version and times hold numbers, the others text", mistyped.Field)
+		return e, usererr.Errorf("the field %q has a value of the wrong type; version and times hold numbers, the others text", mistyped.Field)
 	case err != nil:
-		return e, bad.Errorf("%s is damaged or no JSON object; mend or remove the line", bad.Quote(string(line)))
+		return e, usererr.Errorf("%s is damaged or no JSON object; mend or remove the line", usererr.Quote(string(line)))
 	case e.Version < 1:
-		return e, bad.Errorf(`the episode has no version; add "version": %d`, Version)
+		return e, usererr.Errorf(`the episode has no version; add "version": %d`, Version)
 	case e.Puzzle == "" || e.Actions == nil:
-		return e, bad.Errorf(`the episode needs a "puzzle" and a list of "actions"`)
+		return e, usererr.Errorf(`the episode needs a "puzzle" and a list of "actions"`)
 	}
 	return e, e.checkTimes()
 }
 
 func (e Episode) checkTimes() error {
 	if e.Times != nil && len(e.Times) != len(e.Actions) {
-		return bad.Errorf("there are %d times for %d actions; give one for each, or none", len(e.Times), len(e.Actions))
+		return usererr.Errorf("there are %d times for %d actions; give one for each, or none", len(e.Times), len(e.Actions))
 	}
 	last := 0.0
 	for i, t := range e.Times {
 		if t < last || t > mostSeconds {
-			return bad.Errorf("time %d is %v, after %v; give the seconds since the episode began", i+1, t, last)
+			return usererr.Errorf("time %d is %v, after %v; give the seconds since the episode began", i+1, t, last)
 		}
 		last = t
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 const good = `{"version":1,"game":"tidy","puzzle":"AAA/A","route":"2>1","actions":["undo","2>1"],"times":[0.5,2]}` + "\n"
@@ -47,7 +47,7 @@ var faults = map[string]string{
 func TestFaultsAreNamedWithTheirLine(t *testing.T) {
 	check := func(line, want string) {
 		_, err := readAll(good + line)
-		if !errors.Is(err, bad.ErrInput) || !strings.HasPrefix(err.Error(), "line 2") || !strings.Contains(err.Error(), want) {
+		if !errors.Is(err, usererr.ErrInput) || !strings.HasPrefix(err.Error(), "line 2") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80s: %v; want line 2 and %q", line, err, want)
 		}
 	}
@@ -64,7 +64,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		all, err := readAll(text)
-		if err != nil && !errors.Is(err, bad.ErrInput) {
+		if err != nil && !errors.Is(err, usererr.ErrInput) {
 			t.Fatalf("the error is not marked as the input's: %v", err)
 		}
 		for _, e := range all {

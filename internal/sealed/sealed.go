@@ -14,9 +14,9 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/parlab/parlab/internal/bad"
-	"github.com/parlab/parlab/internal/table"
-	"github.com/parlab/parlab/internal/wholefile"
+	"github.com/parlab/parlab/internal/arrowtable"
+	"github.com/parlab/parlab/internal/atomicfile"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // blank stands in the file for its checksum while that is computed.
@@ -29,7 +29,7 @@ func Write(path string, format int, body any) error {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	text := fmt.Appendf(nil, "{\n  \"format_version\": %d,\n  \"checksum\": %q,%s\n", format, blank, fields[1:])
-	return wholefile.WriteBytes(path, replace(text, blank, checksum(text)))
+	return atomicfile.WriteBytes(path, replace(text, blank, checksum(text)))
 }
 
 // Read fills body from a file of that format or an older one.
@@ -50,13 +50,13 @@ func decode(path string, text []byte, format int, body any) error {
 	}
 	switch {
 	case json.Unmarshal(text, &seal) != nil || seal.Format < 1:
-		return table.Damaged(path, "it is not the JSON that parlab writes")
+		return arrowtable.Damaged(path, "it is not the JSON that parlab writes")
 	case seal.Format > format:
-		return bad.Errorf("%s has format %d, newer than this parlab's %d; use a newer parlab", path, seal.Format, format)
+		return usererr.Errorf("%s has format %d, newer than this parlab's %d; use a newer parlab", path, seal.Format, format)
 	case checksum(replace(text, seal.Checksum, blank)) != seal.Checksum:
-		return table.Damaged(path, "its checksum does not match")
+		return arrowtable.Damaged(path, "its checksum does not match")
 	case json.Unmarshal(text, body) != nil:
-		return table.Damaged(path, "a field has the wrong type")
+		return arrowtable.Damaged(path, "a field has the wrong type")
 	}
 	return nil
 }

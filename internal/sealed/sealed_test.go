@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 func FuzzDecode(f *testing.F) {
@@ -29,7 +29,7 @@ func FuzzDecode(f *testing.F) {
 			if err != nil || got.Name != blank {
 				t.Errorf("the file as written gives %+v, %v", got, err)
 			}
-		} else if !errors.Is(err, bad.ErrInput) {
+		} else if !errors.Is(err, usererr.ErrInput) {
 			t.Errorf("a changed file gives %+v, %v", got, err)
 		}
 	})

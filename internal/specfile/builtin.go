@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/parlab/parlab/experiments/specs"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A Builtin is one of the files of package specs.
@@ -44,7 +44,7 @@ func FindBuiltin(name string) (Builtin, error) {
 		}
 		known = append(known, b.Name)
 	}
-	return Builtin{}, bad.Unknown("built-in spec", name, known)
+	return Builtin{}, usererr.Unknown("built-in spec", name, known)
 }
 
 // Names returns the names of the built-in specs of one kind.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // findLines records the line of every key, which the decoder forgets. It leaves
@@ -29,7 +29,7 @@ func (f *File) findLines() error {
 			table = finder.key("", node)
 		}
 		if finder.tooDeep {
-			return bad.Errorf("%s:%d: a key is too long, or tables and lists nest more than %d deep; no spec needs that",
+			return usererr.Errorf("%s:%d: a key is too long, or tables and lists nest more than %d deep; no spec needs that",
 				f.Name, finder.line, maxNesting)
 		}
 	}

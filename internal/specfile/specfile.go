@@ -13,8 +13,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/parlab/parlab/internal/bad"
-	"github.com/parlab/parlab/internal/textfile"
+	"github.com/parlab/parlab/internal/textio"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // Version is the newest format of specs, which their optional key "version" names.
@@ -56,7 +56,7 @@ func Open(ref string, kind Kind) (*File, error) {
 		return nil, err
 	}
 	if f.Kind() != kind {
-		return nil, bad.Errorf("%s is a spec for 'parlab %s', not for 'parlab %s'; 'parlab list' shows examples of each", ref, f.Kind(), kind)
+		return nil, usererr.Errorf("%s is a spec for 'parlab %s', not for 'parlab %s'; 'parlab list' shows examples of each", ref, f.Kind(), kind)
 	}
 	return f, nil
 }
@@ -64,7 +64,7 @@ func Open(ref string, kind Kind) (*File, error) {
 func open(ref string, kind Kind) (*File, error) {
 	info, err := os.Stat(ref)
 	if err == nil && !info.IsDir() { // a folder may well be named after the built-in that filled it
-		text, err := textfile.ReadFile(ref)
+		text, err := textio.ReadFile(ref)
 		if err != nil {
 			return nil, err
 		}
@@ -75,19 +75,19 @@ func open(ref string, kind Kind) (*File, error) {
 	case unknown == nil:
 		return Parse(ref, ".", builtin.Text)
 	case err == nil:
-		return nil, bad.Errorf("%s is a folder; name a spec file or a built-in spec", bad.Quote(ref))
+		return nil, usererr.Errorf("%s is a folder; name a spec file or a built-in spec", usererr.Quote(ref))
 	case errors.Is(err, fs.ErrPermission):
-		return nil, bad.Errorf("cannot read the spec: %w", err)
+		return nil, usererr.Errorf("cannot read the spec: %w", err)
 	case strings.ContainsAny(ref, `./\`):
-		return nil, bad.Errorf("there is no spec file %s; 'parlab init' writes one to edit", bad.Quote(ref))
+		return nil, usererr.Errorf("there is no spec file %s; 'parlab init' writes one to edit", usererr.Quote(ref))
 	}
-	return nil, bad.Unknown("spec", ref, Names(kind))
+	return nil, usererr.Unknown("spec", ref, Names(kind))
 }
 
 // Parse reads a spec of any kind from text.
 func Parse(name, dir, text string) (*File, error) {
 	if len(text) > MaxBytes {
-		return nil, bad.Errorf("%s is longer than %d bytes, the limit for a spec; put puzzles in a file of their own", name, MaxBytes)
+		return nil, usererr.Errorf("%s is longer than %d bytes, the limit for a spec; put puzzles in a file of their own", name, MaxBytes)
 	}
 	f := &File{Name: name, Dir: dir, Text: text}
 	f.file = f
@@ -110,13 +110,13 @@ func Parse(name, dir, text string) (*File, error) {
 func (f *File) syntaxError(err error) error {
 	syntax, ok := errors.AsType[*toml.DecodeError](err)
 	if !ok {
-		return bad.Errorf("%s: %s; a spec is TOML", f.Name, bad.Quote(err.Error()))
+		return usererr.Errorf("%s: %s; a spec is TOML", f.Name, usererr.Quote(err.Error()))
 	}
 	line, _ := syntax.Position()
 	lines := strings.Split(f.Text, "\n")
 	text := strings.TrimSpace(lines[min(line, len(lines))-1])
 	cause, remedy := strings.TrimPrefix(syntax.Error(), "toml: "), "a spec is TOML, with text in quotes and each key once"
-	switch quoted := bad.Quote(cause); {
+	switch quoted := usererr.Quote(cause); {
 	case curlyValue.MatchString(text):
 		cause, remedy = "the quotes are curly", `write straight ones, "like these"`
 	case bareValue.MatchString(text) && !keywordValue.MatchString(text):
@@ -124,7 +124,7 @@ func (f *File) syntaxError(err error) error {
 	case quoted != `"`+cause+`"`:
 		cause = quoted // it repeats long or unprintable input
 	}
-	return bad.Errorf("%s:%d: %s, in %s; %s", f.Name, line, cause, bad.Quote(text), remedy)
+	return usererr.Errorf("%s:%d: %s, in %s; %s", f.Name, line, cause, usererr.Quote(text), remedy)
 }
 
 // The commonest slips, which the parser words by the first byte alone: for

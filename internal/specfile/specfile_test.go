@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/parlab/parlab/internal/bad"
 	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 type sample struct {
@@ -107,7 +107,7 @@ func TestFaultsAreNamedAndPlaced(t *testing.T) {
 	for _, tc := range faults {
 		t.Run(tc.name, func(t *testing.T) {
 			_, _, err := decode(tc.text)
-			if !errors.Is(err, bad.ErrInput) || !strings.Contains(err.Error(), tc.want) || len(err.Error()) > 300 {
+			if !errors.Is(err, usererr.ErrInput) || !strings.Contains(err.Error(), tc.want) || len(err.Error()) > 300 {
 				t.Errorf("got %.400v, want bad input with %q", err, tc.want)
 			}
 		})
@@ -128,7 +128,7 @@ func TestAFileBeatsABuiltinAndAFolderDoesNot(t *testing.T) {
 	for ref, want := range map[string]string{
 		"default/t.toml": "a spec for 'parlab tune'", "defaults": `did you mean "default"`, "x.toml": "no spec file", ".": "is a folder",
 	} {
-		if _, err := specfile.Open(ref, specfile.Run); !errors.Is(err, bad.ErrInput) || !strings.Contains(err.Error(), want) {
+		if _, err := specfile.Open(ref, specfile.Run); !errors.Is(err, usererr.ErrInput) || !strings.Contains(err.Error(), want) {
 			t.Errorf("Open(%q) = %v, want bad input with %q", ref, err, want)
 		}
 	}
@@ -148,7 +148,7 @@ func FuzzSpec(f *testing.F) {
 		f.Add(tc.text[:min(len(tc.text), 200)])
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, _, err := decode(text); err != nil && !errors.Is(err, bad.ErrInput) {
+		if _, _, err := decode(text); err != nil && !errors.Is(err, usererr.ErrInput) {
 			t.Errorf("%q: %v is not marked as bad input", text, err)
 		}
 	})

@@ -13,7 +13,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // A Table is one table of a spec, which knows the lines of its keys. The zero
@@ -33,7 +33,7 @@ func (t Table) Has(key string) bool { return t.values[key] != nil }
 // Errorf returns a fault in the input, placed at the key's line, or at the
 // table's own if it has no such key.
 func (t Table) Errorf(key, format string, args ...any) error {
-	return t.At(key, bad.Errorf(format, args...))
+	return t.At(key, usererr.Errorf(format, args...))
 }
 
 // At places err as Errorf does. It returns nil for nil.
@@ -73,7 +73,7 @@ func (t Table) unknown(what, key string, known []string) error {
 	if t.path != "" && slices.Contains(t.file.topKeys, key) {
 		return t.Errorf(key, "%s belongs to the whole spec, not to this table; move it above the first [table]", key)
 	}
-	return t.At(key, bad.Unknown(what, key, known))
+	return t.At(key, usererr.Unknown(what, key, known))
 }
 
 // decodeKnown fills the target's fields, and returns the keys that are not among them.
@@ -228,7 +228,7 @@ func spell(value any) string {
 func describe(value any) string {
 	switch value := value.(type) {
 	case string:
-		return bad.Quote(value)
+		return usererr.Quote(value)
 	case []any:
 		return "a list"
 	case map[string]any:

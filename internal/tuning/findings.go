@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/parlab/parlab/internal/chart"
-	"github.com/parlab/parlab/internal/words"
+	"github.com/parlab/parlab/internal/humanize"
 )
 
 // Summary returns the findings for a terminal, one on each line.
@@ -101,7 +101,7 @@ func (p *Pack) remainingFindings() []string {
 	var parts []string
 	for _, curve := range p.Curves {
 		remaining := p.remaining(curve)
-		part := fmt.Sprintf("%s finish the pack (%s)", words.Percent(remaining[len(remaining)-1].Y), curve.Name)
+		part := fmt.Sprintf("%s finish the pack (%s)", humanize.Percent(remaining[len(remaining)-1].Y), curve.Name)
 		if half := slices.IndexFunc(remaining, func(point chart.Point) bool { return point.Y < 0.5 }); half >= 0 {
 			part = fmt.Sprintf("half are gone by level %.0f (%s)", remaining[half].X, curve.Name)
 		}
@@ -116,7 +116,7 @@ func (p *Pack) source() string {
 		return "Each par is proved."
 	}
 	text := fmt.Sprintf("Means with 95%% intervals, from %s a puzzle by %s. These played no part in the choice.",
-		words.Count(p.tuned().Episodes, "episode"), p.who())
+		humanize.Count(p.tuned().Episodes, "episode"), p.who())
 	if p.Fit != nil {
 		text += " They are mapped to observed units, and the intervals include the map's error."
 	}
@@ -126,7 +126,7 @@ func (p *Pack) source() string {
 func (p *Pack) sampleSizes() string {
 	var parts []string
 	for _, curve := range p.Curves {
-		parts = append(parts, curve.Name+" "+words.Number(float64(curve.Episodes), 0))
+		parts = append(parts, curve.Name+" "+humanize.Number(float64(curve.Episodes), 0))
 	}
 	return "Episodes a puzzle: " + strings.Join(parts, ", ") + "."
 }
@@ -162,5 +162,5 @@ func number(x float64) string {
 	if math.Abs(x) >= 10 {
 		decimals = 1
 	}
-	return words.Number(x, decimals)
+	return humanize.Number(x, decimals)
 }

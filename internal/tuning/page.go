@@ -9,8 +9,8 @@ import (
 
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/chart"
+	"github.com/parlab/parlab/internal/humanize"
 	"github.com/parlab/parlab/internal/page"
-	"github.com/parlab/parlab/internal/words"
 )
 
 // A page stays small by listing and drawing only so many levels.
@@ -38,7 +38,7 @@ func (p *Pack) page() *page.Page {
 		levels.Tables = append(levels.Tables, p.leftOutTable())
 	}
 	lead := fmt.Sprintf("%s, fitted to a curve of %s (%s), from %s and %s.",
-		words.Count(len(p.Levels), "puzzle"), p.Metric, p.Meaning, words.Count(p.Candidates, "candidate"), words.Count(p.Episodes, "episode"))
+		humanize.Count(len(p.Levels), "puzzle"), p.Metric, p.Meaning, humanize.Count(p.Candidates, "candidate"), humanize.Count(p.Episodes, "episode"))
 	return &page.Page{
 		Title:    fmt.Sprintf("A tuned pack of %s", p.Game),
 		Lead:     lead,

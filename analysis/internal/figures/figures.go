@@ -11,7 +11,7 @@ import (
 
 	"github.com/parlab/parlab/analysis/internal/summary"
 	"github.com/parlab/parlab/internal/chart"
-	"github.com/parlab/parlab/internal/words"
+	"github.com/parlab/parlab/internal/humanize"
 )
 
 // A figure shows at most this many sets and entrants; the summary has them all.
@@ -180,7 +180,7 @@ func span(counts []int, noun, tail string) string {
 	}
 	least, most := slices.Min(counts), slices.Max(counts)
 	if least == most {
-		return "; " + words.Count(most, noun) + tail
+		return "; " + humanize.Count(most, noun) + tail
 	}
-	return "; " + words.Number(float64(least), 0) + " to " + words.Count(most, noun) + tail
+	return "; " + humanize.Number(float64(least), 0) + " to " + humanize.Count(most, noun) + tail
 }

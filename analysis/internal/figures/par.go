@@ -6,7 +6,7 @@ import (
 	"github.com/parlab/parlab/analysis/internal/summary"
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/chart"
-	"github.com/parlab/parlab/internal/words"
+	"github.com/parlab/parlab/internal/humanize"
 )
 
 func parDistribution(s *summary.Summary) *chart.Figure {
@@ -33,7 +33,7 @@ func parPanel(c *summary.Cohort) chart.Panel {
 	if !c.Proved() {
 		p.X.Label = "Bounds on par (moves)"
 	} else if mean := c.Get(summary.Key{Metric: summary.Par, Statistic: summary.Mean}); mean.Known() {
-		p.Subtitle = "; mean " + words.Number(mean.Value, 1)
+		p.Subtitle = "; mean " + humanize.Number(mean.Value, 1)
 	}
 	if band := c.Set.Advertised; band != (env.Band{}) {
 		p.Subtitle += fmt.Sprint("; advertised ", summary.BandWords(band))

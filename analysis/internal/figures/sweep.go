@@ -6,7 +6,7 @@ import (
 
 	"github.com/parlab/parlab/analysis/internal/summary"
 	"github.com/parlab/parlab/internal/chart"
-	"github.com/parlab/parlab/internal/words"
+	"github.com/parlab/parlab/internal/humanize"
 )
 
 func sweeps(s *summary.Summary) *chart.Figure {
@@ -21,7 +21,7 @@ func sweeps(s *summary.Summary) *chart.Figure {
 				panels = append(panels, sweepPanel(c, sweep, m))
 			}
 			f.Columns = len(outcomes(s, c))
-			panels[0].Title = ": " + words.Shown(sweep.Name) + " by " + sweep.Parameter
+			panels[0].Title = ": " + humanize.Shown(sweep.Name) + " by " + sweep.Parameter
 			panels[0].Subtitle = sampleSize(c, []*summary.Entrant{sweep.Lines[0][0].Entrant})
 			rows = append(rows, panels)
 		}

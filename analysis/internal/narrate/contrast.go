@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/parlab/parlab/analysis/internal/summary"
-	"github.com/parlab/parlab/internal/words"
+	"github.com/parlab/parlab/internal/humanize"
 )
 
 // bestAgent contrasts the two leaders. It leaves out exact, which is handed the
@@ -90,7 +90,7 @@ func contrast(c *summary.Cohort, e, rival *summary.Entrant, solves, length *summ
 	case !rate.Known():
 		return "was not compared puzzle by puzzle"
 	case rate.Puzzles < fewestForClaim:
-		return "played only " + words.Count(rate.Puzzles, "puzzle") + ", too few to tell a difference"
+		return "played only " + humanize.Count(rate.Puzzles, "puzzle") + ", too few to tell a difference"
 	case evident(rate):
 		text = "solves " + sayChange(rate, "%% percentage points %s")
 	case rate.Value == 0:
@@ -98,12 +98,12 @@ func contrast(c *summary.Cohort, e, rival *summary.Entrant, solves, length *summ
 	default:
 		text = "shows no clear difference in solves"
 	}
-	both := " on the " + words.Count(moves.Puzzles, "puzzle") + " that both solved"
+	both := " on the " + humanize.Count(moves.Puzzles, "puzzle") + " that both solved"
 	switch {
 	case !moves.Known():
 		return text
 	case moves.Puzzles < fewestForClaim:
-		return text + "; both solved only " + words.Count(moves.Puzzles, "puzzle") + ", too few to compare moves"
+		return text + "; both solved only " + humanize.Count(moves.Puzzles, "puzzle") + ", too few to compare moves"
 	case evident(moves):
 		return text + ", and makes " + sayChange(moves, " %s moves") + both
 	case !evident(rate) && rate.Value != 0:

@@ -9,8 +9,8 @@ import (
 
 	"github.com/parlab/parlab/analysis/internal/summary"
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/humanize"
 	"github.com/parlab/parlab/internal/page"
-	"github.com/parlab/parlab/internal/words"
 )
 
 // fewestForClaim is the fewest puzzles on which a resampled interval is trusted
@@ -91,7 +91,7 @@ func parOfSet(c *summary.Cohort) []string {
 		sentences = append(sentences, fmt.Sprintf("par averages %s, from %d to %d.", say(mean(summary.Par), " moves"), c.Bounds.Low, c.Bounds.High))
 	case mean(summary.Length).Known():
 		sentences = append(sentences, fmt.Sprintf("par is not proved for %s. Lower bounds average %s, and the best routes %s.",
-			words.Count(unproved, "puzzle"), say(mean(summary.LowerBound), " moves"), say(mean(summary.Length), "")))
+			humanize.Count(unproved, "puzzle"), say(mean(summary.LowerBound), " moves"), say(mean(summary.Length), "")))
 	default:
 		sentences = append(sentences, "no route is known for any puzzle.")
 	}
@@ -99,7 +99,7 @@ func parOfSet(c *summary.Cohort) []string {
 		sentences = append(sentences, fmt.Sprintf("It is proved to be the advertised %s for %s.", summary.BandWords(c.Set.Advertised), say(band, "% of the puzzles")))
 	}
 	if n := c.Statuses[env.Unsolvable]; n > 0 {
-		sentences = append(sentences, fmt.Sprintf("Solve rates include %s proved unsolvable.", words.Count(n, "puzzle")))
+		sentences = append(sentences, fmt.Sprintf("Solve rates include %s proved unsolvable.", humanize.Count(n, "puzzle")))
 	}
 	return sentences
 }
@@ -156,7 +156,7 @@ func ladder(c *summary.Cohort) []string {
 	}
 	if judged > 0 {
 		sentences = append(sentences, fmt.Sprintf("By that rate, %d of %s from a level to the next clearly got harder, and %d easier.",
-			harder, words.Count(judged, "step"), easier))
+			harder, humanize.Count(judged, "step"), easier))
 	}
 	return sentences
 }
@@ -177,6 +177,6 @@ func hintUse(c *summary.Cohort) []string {
 		text += fmt.Sprintf(", and %s %s", least.Label(), say(c.Mean(least, summary.Hints), ""))
 	}
 	return []string{text + ".", fmt.Sprintf("%s solves %s in all and %s unaided, and pays for %s of its hints.", subject,
-		words.Percent(c.Mean(most, summary.SolveRate).Value), words.Percent(c.Mean(most, summary.UnaidedRate).Value),
-		words.Percent(c.Mean(most, summary.PaidHints).Value/c.Mean(most, summary.Hints).Value))}
+		humanize.Percent(c.Mean(most, summary.SolveRate).Value), humanize.Percent(c.Mean(most, summary.UnaidedRate).Value),
+		humanize.Percent(c.Mean(most, summary.PaidHints).Value/c.Mean(most, summary.Hints).Value))}
 }

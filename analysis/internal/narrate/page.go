@@ -11,8 +11,8 @@ import (
 
 	"github.com/parlab/parlab/analysis/internal/figures"
 	"github.com/parlab/parlab/analysis/internal/summary"
+	"github.com/parlab/parlab/internal/humanize"
 	"github.com/parlab/parlab/internal/page"
-	"github.com/parlab/parlab/internal/words"
 )
 
 // These keep the page small, whatever the run.
@@ -39,8 +39,8 @@ func Page(s *summary.Summary, f figures.Set) *page.Page {
 
 func lead(s *summary.Summary) string {
 	text := fmt.Sprintf("%s played %s on %s in %s. Ranges in brackets are 95%% intervals.",
-		words.Count(len(s.Run.Agents), "agent"), words.Count(int(s.Run.Tables["episodes"].Rows), "episode"),
-		words.Count(int(s.Run.Tables["puzzles"].Rows), "puzzle"), words.Count(len(s.Run.Sets), "set"))
+		humanize.Count(len(s.Run.Agents), "agent"), humanize.Count(int(s.Run.Tables["episodes"].Rows), "episode"),
+		humanize.Count(int(s.Run.Tables["puzzles"].Rows), "puzzle"), humanize.Count(len(s.Run.Sets), "set"))
 	if slices.ContainsFunc(s.Entrants, (*summary.Entrant).Simulated) {
 		text += " Simulated players are a model, and are not fitted to people."
 	}
@@ -101,19 +101,19 @@ func replay(c *summary.Cohort, x summary.Example, rank string) page.Replay {
 	}
 	detail += fmt.Sprintf(". %s: %d of %d unaided", judges, x.Unaided, x.Episodes)
 	if x.Hints > 0 {
-		detail += ", " + words.Number(x.Hints, 1) + " hints"
+		detail += ", " + humanize.Number(x.Hints, 1) + " hints"
 	}
 	if !math.IsInf(x.Gap, 0) {
-		detail += ", " + words.Number(x.Gap, 1) + " " + c.Gap().Words()
+		detail += ", " + humanize.Number(x.Gap, 1) + " " + c.Gap().Words()
 	}
-	return page.NewReplay(rank+": puzzle "+words.Shown(x.ID), detail+".", c.Game, x.Puzzle, x.Route)
+	return page.NewReplay(rank+": puzzle "+humanize.Shown(x.ID), detail+".", c.Game, x.Puzzle, x.Route)
 }
 
 func specSection(s *summary.Summary) page.Section {
 	section := page.Section{
 		Title: "Spec", Code: s.Run.Spec,
 		Text: fmt.Sprintf("To get the same tables from parlab %s, save this as spec.toml and give: parlab run spec.toml --seed %d --out DIR",
-			words.Shown(s.Run.Program), s.Run.Seed),
+			humanize.Shown(s.Run.Program), s.Run.Seed),
 	}
 	if len(s.Run.Inputs) > 0 {
 		section.Text += " (with the files that it names; manifest.json has their checksums)"

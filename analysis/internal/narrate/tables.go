@@ -6,8 +6,8 @@ import (
 
 	"github.com/parlab/parlab/analysis/internal/summary"
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/humanize"
 	"github.com/parlab/parlab/internal/page"
-	"github.com/parlab/parlab/internal/words"
 )
 
 // tables drops empty tables and the columns that hold no number, and cuts long tables short.
@@ -42,7 +42,7 @@ func cell(r summary.Result, percent bool) page.Cell {
 	return c
 }
 
-func count(n int) page.Cell { return page.Number(float64(n), words.Number(float64(n), 0)) }
+func count(n int) page.Cell { return page.Number(float64(n), humanize.Number(float64(n), 0)) }
 
 func header(names []string, metrics []*summary.Metric) []string {
 	for _, m := range metrics {

@@ -8,7 +8,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/parlab/parlab/analysis/internal/summary"
-	"github.com/parlab/parlab/internal/words"
+	"github.com/parlab/parlab/internal/humanize"
 )
 
 // A table that would be wider than this goes on beneath.
@@ -32,7 +32,7 @@ func Terminal(s *summary.Summary) string {
 		text.WriteString("* from par's lower bound, since par is not proved\n")
 	}
 	if more := len(s.Cohorts) - mostCohorts; more > 0 {
-		fmt.Fprintf(&text, "summary.csv has %s more.\n", words.Count(more, "set"))
+		fmt.Fprintf(&text, "summary.csv has %s more.\n", humanize.Count(more, "set"))
 	}
 	return text.String()
 }
@@ -45,7 +45,7 @@ func width(table string) int {
 
 func terminalRows(s *summary.Summary, cohorts []*summary.Cohort) [][]string {
 	row := func(name string, cell func(*summary.Cohort) string) []string {
-		cells := []string{words.Shorten(name, 44)}
+		cells := []string{humanize.Shorten(name, 44)}
 		for _, c := range cohorts {
 			cells = append(cells, cell(c))
 		}
@@ -59,15 +59,15 @@ func terminalRows(s *summary.Summary, cohorts []*summary.Cohort) [][]string {
 		results = append(results, row("  "+e.Label(), func(c *summary.Cohort) string { return solvedAndGap(c, e) }))
 		if slices.ContainsFunc(cohorts, func(c *summary.Cohort) bool { return c.Mean(e, summary.Hints).Value > 0 }) {
 			hints = append(hints, row("  "+e.Label(), func(c *summary.Cohort) string {
-				return pair(c.Mean(e, summary.UnaidedRate), words.Number(c.Mean(e, summary.Hints).Value, 1)+" ")
+				return pair(c.Mean(e, summary.UnaidedRate), humanize.Number(c.Mean(e, summary.Hints).Value, 1)+" ")
 			}))
 		}
 	}
 	rows := [][]string{
-		row("", func(c *summary.Cohort) string { return words.Shorten(c.Label(), 24) + " " }),
-		row("puzzles", func(c *summary.Cohort) string { return words.Number(float64(c.Puzzles), 0) + " " }),
+		row("", func(c *summary.Cohort) string { return humanize.Shorten(c.Label(), 24) + " " }),
+		row("puzzles", func(c *summary.Cohort) string { return humanize.Number(float64(c.Puzzles), 0) + " " }),
 		row("mean par", func(c *summary.Cohort) string {
-			return words.Number(c.Get(summary.Key{Metric: c.Yardstick(), Statistic: summary.Mean}).Value, 1) + star(c)
+			return humanize.Number(c.Get(summary.Key{Metric: c.Yardstick(), Statistic: summary.Mean}).Value, 1) + star(c)
 		}),
 	}
 	if len(results) > 0 {
@@ -84,14 +84,14 @@ func solvedAndGap(c *summary.Cohort, e *summary.Entrant) string {
 	if !gap.Known() {
 		return pair(c.Mean(e, summary.SolveRate), blank+" ")
 	}
-	return pair(c.Mean(e, summary.SolveRate), words.Number(gap.Value, 1)+star(c))
+	return pair(c.Mean(e, summary.SolveRate), humanize.Number(gap.Value, 1)+star(c))
 }
 
 func pair(rate summary.Result, second string) string {
 	if !rate.Known() {
 		return ""
 	}
-	return fmt.Sprintf("%s %6s", words.Percent(rate.Value), second)
+	return fmt.Sprintf("%s %6s", humanize.Percent(rate.Value), second)
 }
 
 func star(c *summary.Cohort) string {

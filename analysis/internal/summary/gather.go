@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/arrowtable"
 	"github.com/parlab/parlab/internal/progress"
-	"github.com/parlab/parlab/internal/table"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // gather joins the episodes to their puzzles, and concludes each set as it ends.
@@ -54,7 +54,7 @@ func (s *Summary) gather(ctx context.Context) error {
 }
 
 func (s *Summary) disordered(name, id string) error {
-	return table.Damaged(filepath.Join(s.Run.Dir, name+".arrow"), "the row "+bad.Quote(id)+" does not follow the manifest's sets and agents")
+	return arrowtable.Damaged(filepath.Join(s.Run.Dir, name+".arrow"), "the row "+usererr.Quote(id)+" does not follow the manifest's sets and agents")
 }
 
 func conclude(ctx context.Context, tallies []*tally) error {

@@ -13,9 +13,9 @@ import (
 	"github.com/parlab/parlab/analysis/internal/testrun"
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/arrowtable"
 	"github.com/parlab/parlab/internal/rowid"
 	"github.com/parlab/parlab/internal/stats"
-	"github.com/parlab/parlab/internal/table"
 	"github.com/parlab/parlab/internal/testenv"
 )
 
@@ -197,9 +197,9 @@ func TestTheManualNamesEveryMetricAndColumn(t *testing.T) {
 		names = append(names, m.Name)
 	}
 	run := testrun.Write(t, store.Manifest{HasSteps: true, HasLabels: true}, nil, nil)
-	fields := table.Schema(columns).Fields()
+	fields := arrowtable.Schema(columns).Fields()
 	for name, digest := range run.Tables {
-		schema, err := table.SchemaOf(t.Context(), filepath.Join(run.Dir, name+".arrow"), table.Digest(digest))
+		schema, err := arrowtable.SchemaOf(t.Context(), filepath.Join(run.Dir, name+".arrow"), arrowtable.Digest(digest))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/words"
+	"github.com/parlab/parlab/internal/humanize"
 )
 
 // Label returns the entrant's name as people are to see it.
@@ -19,29 +19,29 @@ func (e *Entrant) Label() string {
 		notes = append(notes, fmt.Sprint("group of ", len(e.Members)))
 	}
 	if len(notes) == 0 {
-		return words.Shown(e.Name)
+		return humanize.Shown(e.Name)
 	}
-	return words.Shown(e.Name) + " (" + strings.Join(notes, ", ") + ")"
+	return humanize.Shown(e.Name) + " (" + strings.Join(notes, ", ") + ")"
 }
 
 // Label returns the cohort's name as people are to see it.
 func (c *Cohort) Label() string {
 	if c.mixed && c.Game != "" {
-		return words.Shown(c.Set.Name) + " (" + words.Shown(c.Game) + ")"
+		return humanize.Shown(c.Set.Name) + " (" + humanize.Shown(c.Game) + ")"
 	}
-	return words.Shown(c.Set.Name)
+	return humanize.Shown(c.Set.Name)
 }
 
 // Census words the cohort's size, and which of its puzzles have no proved par.
 func (c *Cohort) Census() string {
-	text := words.Count(c.Puzzles, "puzzle")
+	text := humanize.Count(c.Puzzles, "puzzle")
 	var unproved []string
 	for _, status := range []env.Status{env.Bounded, env.Unknown, env.Unsolvable, "invalid"} {
 		switch n := c.Statuses[status]; {
 		case n == c.Puzzles:
 			unproved = append(unproved, "all "+string(status))
 		case n > 0:
-			unproved = append(unproved, words.Number(float64(n), 0)+" "+string(status))
+			unproved = append(unproved, humanize.Number(float64(n), 0)+" "+string(status))
 		}
 	}
 	if len(unproved) > 0 {
@@ -73,10 +73,10 @@ func (r Result) Words(percent bool) (value, interval string) {
 	if percent {
 		scale = 100
 	}
-	decimals := max(words.Decimals(scale*r.Value), min(words.Decimals(scale*r.High), 1))
-	format := func(v float64) string { return words.Number(scale*v, decimals) }
+	decimals := max(humanize.Decimals(scale*r.Value), min(humanize.Decimals(scale*r.High), 1))
+	format := func(v float64) string { return humanize.Number(scale*v, decimals) }
 	if percent && r.Statistic != Difference && r.Statistic != Rise {
-		format = words.Percent
+		format = humanize.Percent
 	}
 	if r.Low < r.High {
 		interval = format(r.Low) + " to " + format(r.High)

@@ -19,7 +19,7 @@ import (
 
 	"github.com/klauspost/compress/s2"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // syncEvery bounds what a power cut can lose. A kill needs no sync.
@@ -88,9 +88,9 @@ func (j *Journal) recover(ctx context.Context, label string) error {
 		case j.size > 0:
 			j.spans[s.from] = s
 		case s.from == title && s.to > format:
-			return bad.Errorf("%s has format %d, newer than this parlab's %d; use a newer parlab", j.file.Name(), s.to, format)
+			return usererr.Errorf("%s has format %d, newer than this parlab's %d; use a newer parlab", j.file.Name(), s.to, format)
 		case s.from != title || string(payload) != label:
-			return bad.Errorf("%s is from another run or shard; remove it, and give the command again", j.file.Name())
+			return usererr.Errorf("%s is from another run or shard; remove it, and give the command again", j.file.Name())
 		}
 		j.size = s.offset + int64(s.size)
 	}

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/parlab/parlab/analysis/store"
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // printed is a Sink that keeps each row as text.
@@ -132,7 +132,7 @@ func TestNewerAndForeignJournalsAreRefused(t *testing.T) {
 	_, newer := seal(title, format+1, append(make([]byte, headSize), "sample"...))
 	_, foreign := seal(title, format, append(make([]byte, headSize), "another"...))
 	for want, data := range map[string][]byte{"newer": newer, "another run": foreign} {
-		if _, _, err := recovered(t, data); !errors.Is(err, bad.ErrInput) || !strings.Contains(err.Error(), want) {
+		if _, _, err := recovered(t, data); !errors.Is(err, usererr.ErrInput) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want bad input with %q", err, want)
 		}
 	}
@@ -141,7 +141,7 @@ func TestNewerAndForeignJournalsAreRefused(t *testing.T) {
 func FuzzOpen(f *testing.F) {
 	f.Add(sample(f))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if _, _, err := recovered(t, data); err != nil && !errors.Is(err, bad.ErrInput) {
+		if _, _, err := recovered(t, data); err != nil && !errors.Is(err, usererr.ErrInput) {
 			t.Errorf("a record that was accepted cannot be read: %v", err)
 		}
 	})

@@ -16,7 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/parlab/parlab/internal/bad"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // Installed reports whether jobs can be submitted from here.
@@ -121,7 +121,7 @@ func Submit(ctx context.Context, args []string) (string, error) {
 	}
 	id := parsable.FindStringSubmatch(out)
 	if id == nil {
-		return "", fmt.Errorf("sbatch printed no job id, but %s", bad.Quote(out))
+		return "", fmt.Errorf("sbatch printed no job id, but %s", usererr.Quote(out))
 	}
 	return id[1], nil
 }

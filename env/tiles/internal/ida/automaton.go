@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/parlab/parlab/internal/seed"
-	"github.com/parlab/parlab/internal/tablecache"
+	"github.com/parlab/parlab/internal/solvercache"
 )
 
 // An automaton refuses sequences of slides that a better one can replace
@@ -35,7 +35,7 @@ const longestRefused = 12
 
 func openAutomaton(ctx context.Context) (automaton, error) {
 	const stateSize = 10
-	data, err := tablecache.Load(ctx, fmt.Sprintf("tiles-automaton-v1-%d", longestRefused), func() ([]byte, error) {
+	data, err := solvercache.Load(ctx, fmt.Sprintf("tiles-automaton-v1-%d", longestRefused), func() ([]byte, error) {
 		var data []byte
 		for _, s := range newAutomaton(refusedSequences(longestRefused)) {
 			for _, field := range append(s.next[:], s.allowed) {

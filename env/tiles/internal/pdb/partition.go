@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/parlab/parlab/internal/progress"
-	"github.com/parlab/parlab/internal/tablecache"
+	"github.com/parlab/parlab/internal/solvercache"
 )
 
 // A Partition draws the goal in rows, with one letter for the tiles of each
@@ -23,7 +23,7 @@ const format = 1
 func (p Partition) Open(ctx context.Context, label string) ([]*Table, error) {
 	tables, size := p.emptyTables()
 	name := fmt.Sprintf("%s-v%d-%08x", label, format, crc32.ChecksumIEEE([]byte(p)))
-	data, err := tablecache.Load(ctx, name, func() ([]byte, error) {
+	data, err := solvercache.Load(ctx, name, func() ([]byte, error) {
 		data := make([]byte, size)
 		share(data, tables)
 		return data, buildAll(ctx, label, tables)

@@ -10,8 +10,8 @@ import (
 
 	"github.com/parlab/parlab/env"
 	_ "github.com/parlab/parlab/env/tiles"
+	"github.com/parlab/parlab/internal/atomicfile"
 	"github.com/parlab/parlab/internal/learn"
-	"github.com/parlab/parlab/internal/wholefile"
 )
 
 var recipes = []struct {
@@ -33,7 +33,7 @@ func main() {
 			log.Fatal(err)
 		}
 		path := "weights/" + model.Features + ".model"
-		if err := wholefile.WriteBytes(path, model.Encode()); err != nil {
+		if err := atomicfile.WriteBytes(path, model.Encode()); err != nil {
 			log.Fatal(err)
 		}
 		fmt.Println(path)

@@ -1,0 +1,124 @@
+package bulk
+
+import (
+	"context"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/env/puzzlefile"
+)
+
+// Solving is the job of answering the puzzles of one input.
+type Solving struct {
+	Options puzzlefile.Options
+	// Search is the budget of each puzzle. Its Threads are set by the job: all
+	// the workers' cores for an input of one puzzle, and one otherwise.
+	Search env.Search
+	// Measures adds a column for each measure of each game.
+	Measures bool
+	// Workers is how many cores to use; zero for all.
+	Workers int
+}
+
+// Layout returns the job's columns.
+func (job Solving) Layout() (layout Layout) {
+	for _, g := range env.Games() {
+		if job.measures(g) {
+			for _, m := range g.Measures.List {
+				layout.more = append(layout.more, m.Name)
+			}
+		}
+	}
+	return layout
+}
+
+func (job Solving) measures(g *env.Game) bool {
+	return job.Measures && g.Measures != nil && (job.Options.Game == "" || job.Options.Game == g.Name)
+}
+
+// Run reads r, which errors call name, and gives sink a record for each puzzle.
+// An invalid puzzle is a record, not an error.
+func (job Solving) Run(ctx context.Context, name string, r io.Reader, sink Sink) error {
+	return inOrder(ctx, job.Workers, sink, func(p *pipeline[puzzlefile.Entry]) error {
+		for e, err := range puzzlefile.Read(name, announcedReader{r, p.send}, job.Options) {
+			if err != nil || !p.put(e) {
+				return err
+			}
+		}
+		return nil
+	}, job.answer)
+}
+
+// An announcedReader calls before ahead of each read, since a read may block.
+type announcedReader struct {
+	io.Reader
+	before func()
+}
+
+func (r announcedReader) Read(p []byte) (int, error) {
+	r.before()
+	return r.Reader.Read(p)
+}
+
+func (job Solving) answer(ctx context.Context, e *puzzlefile.Entry, cores int) (Record, error) {
+	if e.Err != nil {
+		return Record{ID: e.ID, Game: e.Game, Puzzle: excerpt(e.Text), Status: Invalid, Error: e.Err.Error()}, nil //nolint:nilerr // it is the answer
+	}
+	if e.Game.Solve == nil && !job.Measures {
+		return Record{}, e.Game.Missing("solver", "solving")
+	}
+	search := job.Search
+	search.Threads = cores
+	p, err := e.Prove(ctx, search)
+	if err != nil {
+		return Record{}, err
+	}
+	r := newRecord(e.ID, &p, e.View())
+	if r.Capacity = e.Capacity(); p.Status == env.Unsolvable {
+		r.Note = e.Doubt(ctx)
+	}
+	if r.remark(e.Note); job.Measures {
+		err = job.measure(ctx, p, &r)
+	}
+	return r, err
+}
+
+func (job Solving) measure(ctx context.Context, p env.Puzzle, r *Record) error {
+	if p.Game.Measures == nil {
+		r.remark(p.Game.Missing("set of measures", "measuring").Error())
+		return nil
+	}
+	readings, err := p.Game.Measures.Take(ctx, p, true)
+	r.remark(readings.Note)
+	for _, g := range env.Games() {
+		if g == p.Game {
+			break
+		}
+		if job.measures(g) {
+			for range g.Measures.List {
+				r.More = append(r.More, math.NaN())
+			}
+		}
+	}
+	r.More = append(r.More, readings.Values...)
+	return err
+}
+
+func (r *Record) remark(note string) {
+	if r.Note != "" && note != "" {
+		r.Note += ". "
+	}
+	r.Note += note
+}
+
+// excerpt returns as much of an invalid puzzle as an error may quote, on one line.
+func excerpt(text string) string {
+	const most = 80
+	shown := []rune(strings.Join(strings.Fields(text[:min(len(text), 100*most)]), " "))
+	if len(shown) > most {
+		return string(shown[:most-len("...")]) + "..."
+	}
+	return string(shown)
+}

@@ -1,0 +1,104 @@
+package puzzlefile
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/textio"
+	"github.com/parlab/parlab/internal/usererr"
+)
+
+// knownFields are the columns that mean something to the reader.
+var knownFields = []string{"puzzle", "id", "game", "capacity", "level", "route", "two_stars", "three_stars"}
+
+// absent is how data frames and spreadsheets write a missing value.
+var absent = []string{"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "None"}
+
+// record reads one row or object, whose field at that index holds the puzzle.
+func (r *reader) record(line int, fields []value, puzzle int) Entry {
+	e := Entry{Line: line}
+	c := r.recogniser
+	var fault error
+	for i, field := range fields {
+		if i == puzzle || field.key == "" {
+			continue
+		}
+		taken, err := e.take(&c, field.folded, textio.Trim(field.text))
+		if err != nil {
+			fault = usererr.Errorf("%s: %w", field.folded, err)
+		} else if !taken {
+			e.Extra = append(slices.Grow(e.Extra, len(fields)-i), Field{field.key, field.text})
+		}
+	}
+	found := c.value(fields[puzzle])
+	found.err = cmp.Or(found.err, fault, checkStars(e.Stars))
+	e.fill(found, fields[puzzle].text, c.frame)
+	return e
+}
+
+func checkStars(times env.StarTimes) error {
+	switch {
+	case (times.Two == 0) != (times.Three == 0):
+		return usererr.Errorf("only one star time is given; give two_stars and three_stars, or neither")
+	case times.Three < 0 || times.Three > times.Two:
+		return usererr.Errorf("two_stars is %g and three_stars %g; give seconds, with three_stars the smaller", times.Two, times.Three)
+	}
+	return nil
+}
+
+// take uses a field, if it is one of knownFields with a value of the right sort.
+// People also use the names game and level for labels, which stay extra.
+func (e *Entry) take(c *recogniser, name, text string) (taken bool, err error) {
+	if text == "" || name != "id" && slices.Contains(absent, text) {
+		return slices.Contains(knownFields, name), nil
+	}
+	switch name {
+	case "id":
+		e.ID = text
+	case "route":
+		e.Route = text
+	case "two_stars":
+		e.Stars.Two, err = textio.Number(text)
+	case "three_stars":
+		e.Stars.Three, err = textio.Number(text)
+	case "level":
+		if e.Level = count(text); e.Level == 0 {
+			e.Note = "the level " + usererr.Quote(text) + " is no whole number from 1, so it is left out"
+		}
+		return e.Level > 0, nil
+	case "capacity":
+		c.frame.Capacity = cmp.Or(c.frame.Capacity, count(text))
+		return count(text) > 0, nil
+	case "game":
+		i := slices.IndexFunc(c.games, func(g *env.Game) bool { return strings.EqualFold(g.Name, text) })
+		if i >= 0 {
+			c.games = c.games[i : i+1]
+		}
+		return i >= 0, nil
+	default:
+		return false, nil
+	}
+	return true, err
+}
+
+// count returns the whole number above zero that text holds, or else zero.
+func count(text string) int {
+	n, err := textio.Number(text)
+	if err != nil || n < 1 || n > math.MaxInt32 || n != math.Trunc(n) {
+		return 0
+	}
+	return int(n)
+}
+
+func (e *Entry) fill(found reading, text string, frame env.Frame) {
+	e.Game, e.Err, e.frame = found.game, found.err, frame
+	e.ID = cmp.Or(e.ID, found.label)
+	if e.Err != nil {
+		e.State, e.Text = nil, text
+		return
+	}
+	e.State = e.View().State(found.state)
+}

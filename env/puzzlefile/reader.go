@@ -1,0 +1,175 @@
+package puzzlefile
+
+import (
+	"cmp"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/parlab/parlab/internal/packfile"
+	"github.com/parlab/parlab/internal/textio"
+	"github.com/parlab/parlab/internal/usererr"
+)
+
+// A reader decides what each line is: a whole puzzle, a part of one (block.go),
+// the start of brackets (json.go), a table's header (table.go), or nothing.
+type reader struct {
+	recogniser
+	name  string
+	lines *textio.Lines
+	yield func(Entry) bool
+
+	block      []part
+	blockBytes int
+	label      string // from a line that held nothing else
+	bare       []part // such lines in a row, numbered one after the other
+	aboveBare  string // the label before those
+	afterWhole bool   // the line before the block was a whole puzzle
+	afterFault bool   // the latest puzzle was invalid
+	// titles are invalid puzzles at the top. A header beneath them shows that they
+	// were none, so they wait, but never for a line that has not arrived.
+	titles  []Entry
+	emitted int
+	stopped bool
+	err     error
+}
+
+func (r *reader) run() error {
+	if err := r.checkPack(); err != nil {
+		return err
+	}
+	for !r.stopped {
+		if !r.lines.Waiting() {
+			r.releaseTitles()
+		}
+		line, ok := r.lines.Next()
+		if !ok {
+			break
+		}
+		r.line(line)
+	}
+	if r.lines.Err() == nil {
+		r.endBlock()
+	}
+	if r.releaseTitles(); r.stopped {
+		return r.err
+	}
+	return r.lines.Err()
+}
+
+// checkPack tests the version and checksum of a level pack, which is then read
+// like any other JSON.
+func (r *reader) checkPack() error {
+	var seen []textio.Line
+	var text []byte
+	for len(text) <= textio.MaxBytes && (seen == nil || packfile.Is(text) || len(text) < packfile.HeadSize && r.lines.Waiting()) {
+		line, ok := r.lines.Next()
+		if !ok {
+			break
+		}
+		seen, text = append(seen, line), append(append(text, line.Text...), '\n')
+	}
+	r.lines.Unread(seen...)
+	if !packfile.Is(text) {
+		return nil
+	}
+	if _, err := packfile.Levels(text); err != nil {
+		return usererr.Errorf("%s: %w", cmp.Or(r.name, "the text"), err)
+	}
+	return nil
+}
+
+// colourCode matches what a terminal's colours leave in a program's saved output.
+var colourCode = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+
+func (r *reader) line(line textio.Line) {
+	if found := r.clean(line.Text); found.game != nil && line.Err == nil {
+		r.whole(line.Number, "", line.Text, found)
+		return
+	}
+	if table := r.header(line); table != nil {
+		r.table(line, table)
+		return
+	}
+	switch text := uncomment(line.Text); {
+	case len(r.block) > 0 && isEmptyRow(text): // an empty shelf
+		r.part(part{line: line.Number, text: text, cells: []string{"", ""}})
+	case isDecoration(line.Text):
+	case line.Err != nil:
+		r.refuse(line.Number, text, line.Err)
+	case isBlank(text):
+		r.blank()
+	case strings.Contains(text, "\x1b["):
+		r.content(line.Number, colourCode.ReplaceAllString(text, ""))
+	default:
+		r.content(line.Number, text)
+	}
+}
+
+// content reads a line that holds a puzzle, a part of one, or a label.
+func (r *reader) content(line int, written string) {
+	label, text := cutLabel(written)
+	switch {
+	case opensBracket(cutCall(textio.Trim(text))):
+		r.brackets(line, label, text)
+	case len(text) > maxPuzzleBytes:
+		r.refuse(line, text, errTooLong)
+	case isBlank(text):
+		r.bareLabel(part{line: line, text: written, label: label})
+	default:
+		groups := groupsOf(text)
+		r.wholeOrPart(line, label, text, groups, r.recogniser.line(groups, text))
+	}
+}
+
+func (r *reader) whole(line int, label, text string, found reading) {
+	if len(r.block) > 0 {
+		r.afterWhole = true
+		r.endBlock()
+	}
+	e := Entry{Line: line, ID: cmp.Or(label, r.label)}
+	e.fill(found, text, r.frame)
+	r.emit(e)
+	r.afterWhole = true
+}
+
+func (r *reader) refuse(line int, text string, err error) { r.whole(line, "", text, reading{err: err}) }
+
+func (r *reader) emit(e Entry) {
+	r.label, r.bare, r.afterFault = "", nil, e.Err != nil
+	if e.Err != nil && r.emitted == 0 && len(r.titles) < textio.MaxTitleLines {
+		r.titles = append(r.titles, e)
+		return
+	}
+	r.releaseTitles()
+	r.deliver(e)
+}
+
+func (r *reader) releaseTitles() {
+	for _, e := range r.titles {
+		r.deliver(e)
+	}
+	r.titles = nil
+}
+
+func (r *reader) deliver(e Entry) {
+	if r.stopped {
+		return
+	}
+	r.emitted++
+	if e.HasID = e.ID != ""; !e.HasID {
+		e.ID = strconv.Itoa(r.emitted)
+	}
+	if e.Err != nil && r.name == "" && e.Line == 1 { // one short text needs no place
+		e.Err = usererr.Errorf("%w", e.Err)
+	} else if e.Err != nil {
+		e.Err = textio.At(r.name, e.Line, e.Err)
+	}
+	r.stopped = !r.yield(e)
+}
+
+func (r *reader) stop(err error) {
+	if r.releaseTitles(); !r.stopped {
+		r.stopped, r.err = true, err
+	}
+}

@@ -1,0 +1,180 @@
+package puzzlefile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/textio"
+	"github.com/parlab/parlab/internal/usererr"
+)
+
+// The limits of one puzzle's text.
+const (
+	maxPuzzleBytes = 64 << 10
+	maxPuzzleLines = 200
+)
+
+var errTooLong = usererr.Errorf("the puzzle is over %d KiB or %d lines long; put one puzzle on each line, or a blank line after each",
+	maxPuzzleBytes>>10, maxPuzzleLines)
+
+// A recogniser finds the game that a puzzle is of.
+type recogniser struct {
+	games []*env.Game
+	frame env.Frame
+}
+
+// A reading is a position and its game, or else an error and the likeliest game.
+type reading struct {
+	game  *env.Game
+	state env.State
+	label string
+	err   error
+}
+
+// add takes the position of one more game, and refuses if another had one.
+func (r *reading) add(g *env.Game, s env.State, label string) {
+	if r.game != nil {
+		*r = reading{game: r.game, err: usererr.Errorf("this is a puzzle of both %s and %s; say which with --game", r.game.Name, g.Name)}
+		return
+	}
+	*r = reading{game: g, state: s, label: label}
+}
+
+// clean reads text that is exactly some game's notation. If it is none's, the
+// reading has no game.
+func (c recogniser) clean(text string) (found reading) {
+	if text == "" || len(text) > maxPuzzleBytes {
+		return found
+	}
+	for _, g := range c.games {
+		if g.Input == nil {
+			if s, err := g.Parse(text); err == nil {
+				found.add(g, s, "")
+			}
+		} else if g.Input.Quick != nil {
+			if s := g.Input.Quick(text, c.frame); s != nil {
+				found.add(g, s, "")
+			}
+		}
+	}
+	return found
+}
+
+// groups reads a puzzle that was cut into groups of cells from text.
+func (c recogniser) groups(groups [][]string, text string) reading {
+	if len(text) > maxPuzzleBytes {
+		return reading{err: errTooLong}
+	}
+	var found, likeliest reading
+	most := 0.0
+	for _, g := range c.games {
+		s, label, likeness, err := c.read(g, groups, text)
+		if err == nil {
+			found.add(g, s, label)
+		} else if likeness > most || len(c.games) == 1 {
+			most, likeliest = likeness, reading{game: g, err: err}
+		}
+	}
+	switch {
+	case found.game != nil:
+		return found
+	case likeliest.game != nil:
+		return likeliest
+	}
+	return reading{err: usererr.Errorf("%s is no puzzle; write one like 1 2 3/4 5 6/7 0 8 or ABB/BAAA/B/-, and put # before a comment", usererr.Quote(text))}
+}
+
+func (c recogniser) read(g *env.Game, groups [][]string, text string) (s env.State, label string, likeness float64, err error) {
+	if g.Input == nil {
+		s, err = g.Parse(textio.Trim(text))
+		return s, "", 0, err
+	}
+	if s, label, err = g.Input.Read(groups, c.frame); err != nil {
+		return nil, "", g.Input.Resembles(groups), err
+	}
+	return s, label, 1, nil
+}
+
+// text reads a text that is known to be one puzzle, such as a table's cell.
+func (c recogniser) text(text string) reading {
+	if found := c.clean(text); found.game != nil {
+		return found
+	}
+	if len(text) > maxPuzzleBytes {
+		return reading{err: errTooLong}
+	}
+	if text = textio.Trim(text); text == "" {
+		return reading{err: usererr.Errorf("the puzzle is missing; fill it in, or remove the row")}
+	}
+	found := c.written(text)
+	if found.err != nil && strings.Contains(text, "/") {
+		if own := c.groups(plainGroups(text), text); own.err == nil {
+			return own
+		}
+	}
+	return found
+}
+
+// plainGroups cuts at slashes and spaces alone, as the games' own notation does,
+// in which a name may hold any other mark: rgb(9,9,0).
+func plainGroups(text string) (groups [][]string) {
+	for group := range strings.SplitSeq(text, "/") {
+		groups = append(groups, cellsOf(group, ""))
+	}
+	return groups
+}
+
+// written reads one puzzle in lines, separators or brackets.
+func (c recogniser) written(text string) reading {
+	if !opensBracket(cutCall(text)) {
+		var groups [][]string
+		for line := range strings.Lines(text) {
+			if line = strings.TrimSuffix(line, "\n"); !isBlank(line) {
+				groups = append(groups, groupsOf(line)...)
+			}
+		}
+		return c.groups(groups, text)
+	}
+	values, err := parseBrackets(text)
+	if err != nil {
+		return reading{err: err}
+	}
+	return c.value(value{kind: list, items: values, text: text})
+}
+
+// value reads a value that is known to be one puzzle.
+func (c recogniser) value(v value) reading {
+	if v.kind == word {
+		return c.text(v.text)
+	}
+	if len(v.items) == 1 && v.items[0].kind == list {
+		return c.value(v.items[0])
+	}
+	groups, ok := groupsIn(v)
+	if !ok {
+		return reading{err: usererr.Errorf("%s is no puzzle; give text, a list of cells, or a list of such lists", usererr.Quote(v.text))}
+	}
+	return c.groups(groups, v.text)
+}
+
+// line reads a line that may be a whole puzzle. If it is not, it may be a row
+// of a table without a header: an id, the puzzle, and more.
+func (c recogniser) line(groups [][]string, text string) reading {
+	found := c.groups(groups, text)
+	if found.err == nil || len(groups) == 1 {
+		return found
+	}
+	// An id has a digit and what follows is figures, so no item of a room is lost.
+	isID := func(cell string) bool { return strings.ContainsAny(cell, digits) && !strings.Contains(cell, "/") }
+	isNoFigure := func(cell string) bool { return strings.Trim(cell, digits+".") != "" }
+	for _, separator := range []string{"\t", ";", ","} {
+		if cells := cellsOf(text, separator); len(cells) > 1 && isID(cells[0]) && !slices.ContainsFunc(cells[2:], isNoFigure) {
+			if inner := c.text(cells[1]); inner.err == nil {
+				inner.label = cells[0]
+				return inner
+			}
+		}
+	}
+	return found
+}

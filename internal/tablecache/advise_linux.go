@@ -1,7 +1,0 @@
-package tablecache
-
-import "golang.org/x/sys/unix"
-
-// preferHugePages spares random look-ups most of their misses in the TLB, where
-// the file system can give such pages.
-func preferHugePages(mapped []byte) { _ = unix.Madvise(mapped, unix.MADV_HUGEPAGE) }

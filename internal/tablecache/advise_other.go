@@ -1,5 +1,0 @@
-//go:build !linux
-
-package tablecache
-
-func preferHugePages([]byte) {}

@@ -1,0 +1,252 @@
+package textio
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/parlab/parlab/internal/usererr"
+)
+
+// The limits of a table.
+const (
+	MaxTitleLines = 100 // above the header
+	maxColumns    = 16_384
+	maxCellLines  = 200 // in one quoted cell
+)
+
+// aligned is the delimiter of columns that are lined up with spaces.
+const aligned = "  "
+
+var delimiters = []string{"\t", ";", ",", "|", aligned}
+
+// A Table is the rows beneath a header.
+type Table struct {
+	// Columns holds the header's names, trimmed but otherwise as written.
+	Columns   []string
+	folded    []string
+	delimiter string
+	lines     *Lines
+}
+
+// A Row has one cell for each column, trimmed and unescaped. Err tells that it
+// alone is unreadable.
+type Row struct {
+	Line  int
+	Cells []string
+	Err   error
+}
+
+// FindTable skips titles, down to the first line that has one of the names as
+// a whole cell. Names are given as Fold returns them.
+func FindTable(lines *Lines, names ...string) (*Table, error) {
+	for range MaxTitleLines + 1 {
+		line, ok := lines.Next()
+		if !ok {
+			break
+		}
+		if t := Header(lines, line, names...); t != nil && !t.isTitle(names) {
+			return t, t.Check(line, names...)
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return nil, err
+	}
+	return nil, usererr.Errorf("%s has no column named %s; put a row of column names above the data", lines.name, strings.Join(names, " or "))
+}
+
+// isTitle reports whether the header is one lone word with another header beneath it.
+func (t *Table) isTitle(names []string) bool {
+	if len(strings.Fields(strings.Join(t.folded, " "))) > 1 {
+		return false
+	}
+	for line, ok := t.lines.Next(); ok; line, ok = t.lines.Next() {
+		if !isRuled(line) {
+			t.lines.Unread(line)
+			return Header(t.lines, line, names...) != nil
+		}
+	}
+	return false
+}
+
+// isRuled reports whether a line is blank, or only a rule between rows.
+func isRuled(line Line) bool { return line.Err == nil && strings.Trim(line.Text, " \t;,|\"+-:=") == "" }
+
+// Header returns the table that starts at line, or nil if none of the names is
+// a cell of it. The delimiter is the one that cuts out the most names.
+func Header(lines *Lines, line Line, names ...string) *Table {
+	var best *Table
+	text := line.Text
+	switch {
+	case len(text) > 1 && text[0] == '#' && unicode.IsLetter(rune(text[1])): // "#id,puzzle"
+		text = text[1:]
+	case len(text) > 1 && text[0] == '#' && slices.Contains(delimiters, text[1:2]): // a column named "#"
+	case IsComment(Trim(text)):
+		return nil
+	}
+	for _, delimiter := range delimiters {
+		t := &Table{delimiter: delimiter, lines: lines}
+		t.Columns, _ = t.split(text, nil)
+		for _, name := range t.Columns {
+			t.folded = append(t.folded, Fold(name))
+		}
+		named := slices.ContainsFunc(names, func(name string) bool { return t.Column(name) >= 0 })
+		if named && (best == nil || len(t.Columns) > len(best.Columns)) {
+			best = t
+		}
+	}
+	return best
+}
+
+// Check returns an error if the header is unreadable, or has one of the names twice.
+func (t *Table) Check(header Line, names ...string) error {
+	if header.Err != nil {
+		return At(t.lines.name, header.Number, header.Err)
+	}
+	for _, name := range names {
+		if i := t.Column(name); i >= 0 && slices.Contains(t.folded[i+1:], name) {
+			return At(t.lines.name, header.Number, usererr.Errorf("two columns are named %s; rename one", name))
+		}
+	}
+	return nil
+}
+
+// Column returns the index of the column of that name, in any letter case, or -1.
+func (t *Table) Column(name string) int { return slices.Index(t.folded, Fold(name)) }
+
+// Rows yields the rows, without blank ones, comments and repeats of the header.
+// Afterwards, see whether the Lines have an Err.
+func (t *Table) Rows() iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		for line, ok := t.lines.Next(); ok; line, ok = t.lines.Next() {
+			if row, isData := t.Row(line); isData && !yield(row) {
+				return
+			}
+		}
+	}
+}
+
+// Row reads the row that starts at line, with any further lines that a quoted
+// cell spans. It reports whether the row holds data.
+func (t *Table) Row(line Line) (row Row, isData bool) {
+	if isRuled(line) {
+		return Row{}, false
+	}
+	var more []Line
+	cells, err := t.split(line.Text, func() (string, bool) {
+		next, ok := t.lines.Next()
+		if ok {
+			more = append(more, next)
+		}
+		return next.Text, ok && next.Err == nil && len(more) < maxCellLines
+	})
+	if err != nil {
+		t.lines.Unread(more...)
+	}
+	for len(cells) > 0 && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
+	switch width := len(t.Columns); {
+	case isRemark(line.Text, cells):
+		return Row{}, false
+	case line.Err != nil:
+		err = line.Err
+	case err == nil && len(cells) == 0:
+		return Row{}, false
+	case err == nil && len(cells) > width:
+		err = usererr.Errorf("the row has %d cells and the header %d; put quotes round a cell that holds %q", len(cells), width, t.delimiter)
+	}
+	row = Row{Line: line.Number, Cells: make([]string, len(t.Columns)), Err: err}
+	copy(row.Cells, cells)
+	return row, !slices.EqualFunc(row.Cells, t.Columns, strings.EqualFold)
+}
+
+// isRemark tells a comment from a row whose first cell is an id such as "#12".
+func isRemark(text string, cells []string) bool {
+	text = Trim(text)
+	return IsComment(text) && (len(cells) < 2 || text[0] != '#' || !unicode.IsDigit(rune(text[1])))
+}
+
+// split cuts a row into cells. Unlike encoding/csv it allows spaces round
+// quotes, and leaves it to the caller to go on after an unclosed one.
+func (t *Table) split(text string, nextLine func() (string, bool)) (cells []string, err error) {
+	cells = make([]string, 0, len(t.Columns))
+	for more := true; more; {
+		if len(cells) == maxColumns {
+			return cells, usererr.Errorf("the row has over %d cells; keep fewer columns", maxColumns)
+		}
+		var cell, after string
+		text = strings.TrimLeft(text, " ")
+		if strings.HasPrefix(text, `"`) {
+			cell, text, err = unquote(text[1:], nextLine)
+			after, text, more = strings.Cut(text, t.delimiter)
+			if err == nil && Trim(after) != "" {
+				if strings.Contains(cell, "\n") { // the quote that closed it opens a cell of a later row
+					err = errUnclosed
+				}
+				cell = `"` + cell + `"` + after
+			}
+			if err != nil {
+				return cells, err
+			}
+		} else {
+			if cell, text, more = strings.Cut(text, t.delimiter); t.delimiter == aligned && Trim(cell) == "-" {
+				cell = ""
+			}
+		}
+		cells = append(cells, Unescape(Trim(cell)))
+	}
+	return cells, nil
+}
+
+var errUnclosed = usererr.Errorf(`a quote is not closed; end the cell with ", and double any " inside it`)
+
+// unquote reads up to the quote that closes a cell, and returns what follows it.
+func unquote(text string, nextLine func() (string, bool)) (cell, rest string, err error) {
+	var read strings.Builder
+	for read.Len() <= MaxBytes {
+		part, rest, closed := strings.Cut(text, `"`)
+		read.WriteString(part)
+		switch {
+		case closed && !strings.HasPrefix(rest, `"`):
+			return read.String(), rest, nil
+		case closed:
+			read.WriteByte('"')
+			text = rest[1:]
+		case nextLine == nil:
+			return "", "", errUnclosed
+		default:
+			read.WriteByte('\n')
+			if text, closed = nextLine(); !closed {
+				return "", "", errUnclosed
+			}
+		}
+	}
+	return "", "", errUnclosed
+}
+
+// ReadTable opens a file, finds its table as FindTable does, and calls each for
+// every row. The first error, its own or that of each, ends it and gets the
+// file's name and the line.
+func ReadTable(path string, names []string, each func(t *Table, cells []string) error) error {
+	file, err := Open(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	lines := NewLines(path, file)
+	t, err := FindTable(lines, names...)
+	if err != nil {
+		return err
+	}
+	for row := range t.Rows() {
+		if row.Err == nil {
+			row.Err = each(t, row.Cells)
+		}
+		if row.Err != nil {
+			return At(path, row.Line, row.Err)
+		}
+	}
+	return lines.Err()
+}
