@@ -29,7 +29,7 @@ type Agent interface {
 
 // A Seat is all that an agent is given for an episode.
 type Seat struct {
-	// Screen is live: it follows the episode.
+	// Screen follows the episode, and cannot change it.
 	Screen env.Screen
 	// Rand is the only source of chance that the agent may use.
 	Rand *rand.Rand

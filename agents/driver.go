@@ -2,10 +2,13 @@ package agents
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"math/rand/v2"
 
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/seed"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // An Outcome is how an episode ended.
@@ -57,21 +60,22 @@ type Driver struct {
 	Watch func(Turn)
 
 	plan   *Plan
-	tables map[*env.Game]*table
+	games  map[*env.Game]*perGame
 	source rand.PCG
-	rng    *rand.Rand // draws from source
+	rng    *rand.Rand   // draws from source
+	route  []env.Action // the agent's own copy of the solver's
 }
 
-// A table is what a driver keeps for one game.
-type table struct {
+// perGame is what a driver keeps for one game.
+type perGame struct {
 	agent   Agent
 	episode *env.Episode
-	before  env.State
+	scratch env.State
 }
 
 // NewDriver returns a driver for the plan.
 func (p *Plan) NewDriver() *Driver {
-	d := &Driver{plan: p, tables: map[*env.Game]*table{}}
+	d := &Driver{plan: p, games: map[*env.Game]*perGame{}}
 	d.rng = rand.New(&d.source)
 	return d
 }
@@ -95,30 +99,37 @@ func (p *Plan) rulesFor(g *env.Game) env.Rules {
 
 // Play plays one episode of p. All chance comes from episodeSeed, so give each
 // episode its own; repeat is passed on in the agent's [Seat].
+//
+// A result is replayed before it counts. One that the rules or the puzzle's proof
+// contradict is an error, and so is a hint whose search fails.
 func (d *Driver) Play(ctx context.Context, p env.Puzzle, episodeSeed uint64, repeat int) (Result, error) {
 	if fits := d.plan.Fits; fits != nil {
 		if err := fits(p.Game, p.Start); err != nil {
 			return Result{}, err
 		}
 	}
-	t, err := d.table(p)
+	g, err := d.gameOf(p)
 	if err != nil {
 		return Result{}, err
 	}
 	seed.Seed(episodeSeed).Reset(&d.source)
-	seat := Seat{Screen: t.episode.Screen(), Rand: d.rng, Repeat: repeat}
+	seat := Seat{Screen: g.episode.Screen(), Rand: d.rng, Repeat: repeat}
 	if d.plan.SeesSolution {
+		d.route = append(d.route[:0], p.Route...)
 		seat.Solution = p.Solution
+		seat.Solution.Route = d.route
 	}
+	proof := p.Solution
 	if d.plan.prepare != nil {
 		p = d.plan.prepare(p, repeat)
 	}
-	t.episode.Begin(p)
-	t.agent.Begin(seat)
+	g.episode.SetContext(ctx)
+	g.episode.Begin(p)
+	g.agent.Begin(seat)
 
 	var r Result
-	for !t.episode.Done() {
-		choice := t.agent.Act(ctx)
+	for !g.episode.Done() {
+		choice := g.agent.Act(ctx)
 		if err := ctx.Err(); err != nil {
 			return Result{}, err
 		}
@@ -129,19 +140,48 @@ func (d *Driver) Play(ctx context.Context, p env.Puzzle, episodeSeed uint64, rep
 		if choice.Quit {
 			break
 		}
-		d.take(t, choice.Action, r.Seconds)
+		d.take(g, choice.Action, r.Seconds)
+		if err := g.episode.Err(); err != nil {
+			return Result{}, err
+		}
 	}
-	r.Outcome, r.Counts = outcome(t.episode), t.episode.Counts()
-	r.Route, r.Taps = t.episode.Kept(), len(t.episode.Kept())
+	r.Outcome, r.Counts = outcome(g.episode), g.episode.Counts()
+	r.Route, r.Taps = g.episode.Kept(), len(g.episode.Kept())
 	if d.plan.Clock && r.Outcome == Solved {
 		r.Stars = p.Stars.Earned(r.Seconds)
+	}
+	if err := g.check(p.Game, p.Start, proof, r); err != nil {
+		return Result{}, fmt.Errorf("a bug in the game %s: from %s, the route %s %w", p.Game.Name, p.Start, usererr.Quote(p.Game.FormatRoute(r.Route)), err)
 	}
 	return r, nil
 }
 
-func (d *Driver) table(p env.Puzzle) (*table, error) {
-	if t := d.tables[p.Game]; t != nil {
-		return t, nil
+// check replays a result by the rules alone. Its error completes "the route".
+func (g *perGame) check(game *env.Game, start env.State, proof env.Solution, r Result) error {
+	end, moves := g.scratch, 0
+	end.Set(start)
+	if r.Assisted {
+		game.Assist(end)
+	}
+	for _, move := range r.Route {
+		cost := end.Apply(move)
+		if cost == 0 {
+			return errors.New("is illegal when it is replayed")
+		}
+		moves += cost
+	}
+	switch par, _ := proof.Par(); {
+	case moves != r.Moves || !end.Equal(g.episode.State()):
+		return fmt.Errorf("replays to %s in %d moves, but was played to %s in %d", end, moves, g.episode.State(), r.Moves)
+	case r.Outcome == Solved && !r.Assisted && (proof.Status == env.Unsolvable || moves < max(proof.LowerBound, par)):
+		return fmt.Errorf("solves it in %d moves, but it was found %s, with a lower bound of %d", moves, proof.Status, proof.LowerBound)
+	}
+	return nil
+}
+
+func (d *Driver) gameOf(p env.Puzzle) (*perGame, error) {
+	if g := d.games[p.Game]; g != nil {
+		return g, nil
 	}
 	agent, err := d.plan.New(p.Game)
 	if err != nil {
@@ -151,19 +191,19 @@ func (d *Driver) table(p env.Puzzle) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.tables[p.Game] = &table{agent, episode, p.Start.Clone()}
-	return d.tables[p.Game], nil
+	d.games[p.Game] = &perGame{agent, episode, p.Start.Clone()}
+	return d.games[p.Game], nil
 }
 
-func (d *Driver) take(t *table, action env.Action, seconds float64) {
+func (d *Driver) take(g *perGame, action env.Action, seconds float64) {
 	if d.Watch == nil {
-		t.episode.Do(action)
+		g.episode.Do(action)
 		return
 	}
-	t.before.Set(t.episode.State())
-	turn := Turn{Before: t.before, Action: action, Step: t.episode.Do(action), Seconds: seconds}
+	g.scratch.Set(g.episode.State())
+	turn := Turn{Before: g.scratch, Action: action, Step: g.episode.Do(action), Seconds: seconds}
 	if action == env.Hint && turn.Legal {
-		turn.Advice = t.episode.Advice()
+		turn.Advice = g.episode.Advice()
 	}
 	d.Watch(turn)
 }

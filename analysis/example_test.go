@@ -30,3 +30,16 @@ func ExampleReport() {
 	// solved, and moves over par
 	//   exact   100%   0.0
 }
+
+func ExampleSummarize() {
+	rows, err := analysis.Summarize(context.Background(), "testdata/run")
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, row := range rows {
+		if row.Metric == "par" && row.Statistic == "mean" && row.Slice == "" {
+			fmt.Printf("%s: mean par %.1f over %d puzzles\n", row.Set, row.Estimate, row.Puzzles)
+		}
+	}
+	// Output: tidy-daily: mean par 20.9 over 20 puzzles
+}

@@ -3,26 +3,27 @@
 //
 // It reads only a job's own folder, so every figure can be drawn again from the
 // folder alone, and the same folder gives the same bytes. Memory does not grow
-// with the number of puzzles or episodes. The tables themselves are read with
-// package store.
+// with the number of puzzles or episodes. Tables, packs and trainings are read as
+// values with package store, and a run's statistics with [Summarize].
 package analysis
 
 import (
 	"context"
 	"errors"
 	"io/fs"
+	"path"
 	"path/filepath"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/parlab/parlab/analysis/internal/chart"
 	"github.com/parlab/parlab/analysis/internal/figures"
 	"github.com/parlab/parlab/analysis/internal/narrate"
+	"github.com/parlab/parlab/analysis/internal/packreport"
+	"github.com/parlab/parlab/analysis/internal/page"
 	"github.com/parlab/parlab/analysis/internal/summary"
+	"github.com/parlab/parlab/analysis/internal/trainreport"
 	"github.com/parlab/parlab/analysis/store"
-	"github.com/parlab/parlab/internal/chart"
-	"github.com/parlab/parlab/internal/learning"
+	"github.com/parlab/parlab/internal/job"
 	"github.com/parlab/parlab/internal/progress"
-	"github.com/parlab/parlab/internal/tuning"
 )
 
 // Report draws the finished job in dir, and returns its main results as text for
@@ -30,37 +31,100 @@ import (
 //
 // For a run it writes summary.arrow, summary.csv, plots/ and, last of all,
 // report.html. For a tuned pack it writes plots/ and report.html, and for a
-// training plots/.
+// training plots/. It overwrites no file that the folder's job did not write.
 func Report(ctx context.Context, dir string) (text string, err error) {
-	run, notRun := store.Open(dir)
-	if notRun == nil {
-		return reportRun(ctx, run)
-	}
-	if pack, err := tuning.Read(dir); err == nil {
-		return pack.Summary(), pack.Draw(ctx, dir)
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		return "", err
-	}
-	if record, err := learning.Read(ctx, dir); err == nil {
-		return record.Summary(), record.Draw(ctx, dir)
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		return "", err
-	}
-	return "", notRun
-}
-
-func reportRun(ctx context.Context, run *store.Run) (string, error) {
-	s, err := summary.New(ctx, run)
+	r, err := newReport(ctx, dir)
 	if err != nil {
 		return "", err
 	}
-	defer progress.Start(ctx, "drawing the plots and the report", -1).Done()
-	plots := figures.New(s)
-	group, drawing := errgroup.WithContext(ctx)
-	group.Go(func() error { return s.Write(run.Dir) })
-	group.Go(func() error { return chart.Save(drawing, filepath.Join(run.Dir, "plots"), plots.All()...) })
-	if err := group.Wait(); err != nil {
-		return "", err
+	return r.text, r.write(ctx, dir)
+}
+
+// Describe returns the text that [Report] does, and writes nothing.
+func Describe(ctx context.Context, dir string) (string, error) {
+	r, err := newReport(ctx, dir)
+	return r.text, err
+}
+
+// Summarize returns the statistics of the finished run in dir: the rows of its
+// summary.arrow, computed afresh from its tables.
+func Summarize(ctx context.Context, dir string) ([]store.Statistic, error) {
+	run, err := store.Open(dir)
+	if err != nil {
+		return nil, err
 	}
-	return narrate.Terminal(s), narrate.Page(s, plots).Write(ctx, filepath.Join(run.Dir, "report.html"))
+	s, err := summary.New(ctx, run)
+	if err != nil {
+		return nil, err
+	}
+	return s.Rows(), nil
+}
+
+// A report is all that is shown of one job. Only a run has a summary, and a
+// training has no page.
+type report struct {
+	text    string
+	summary *summary.Summary
+	figures []*chart.Figure
+	page    *page.Page
+}
+
+// newReport finds out which kind of job the folder holds.
+func newReport(ctx context.Context, dir string) (report, error) {
+	run, notRun := store.Open(dir)
+	if notRun == nil {
+		s, err := summary.New(ctx, run)
+		if err != nil {
+			return report{}, err
+		}
+		plots := figures.New(s)
+		return report{text: narrate.Terminal(s), summary: s, figures: plots.All(), page: narrate.Page(s, plots)}, nil
+	}
+	if pack, err := store.ReadPack(dir); err == nil {
+		p := packreport.Page(pack)
+		return report{text: packreport.Terminal(pack), figures: p.Figures(), page: p}, nil
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return report{}, err
+	}
+	if training, err := store.ReadTraining(ctx, dir); err == nil {
+		return report{text: trainreport.Terminal(training), figures: []*chart.Figure{trainreport.Figure(training)}}, nil
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return report{}, err
+	}
+	return report{}, notRun
+}
+
+const (
+	plotsFolder = "plots"
+	pageFile    = "report.html"
+)
+
+func (r report) files() (files []string) {
+	for _, figure := range r.figures {
+		pixels, vectors := figure.Files()
+		files = append(files, path.Join(plotsFolder, pixels), path.Join(plotsFolder, vectors))
+	}
+	if r.summary != nil {
+		files = append(files, summary.ArrowFile, summary.CSVFile)
+	}
+	if r.page != nil {
+		files = append(files, pageFile)
+	}
+	return files
+}
+
+func (r report) write(ctx context.Context, dir string) error {
+	if err := job.Reserve(dir, r.files()...); err != nil {
+		return err
+	}
+	defer progress.Start(ctx, "drawing the plots and the report", -1).Done()
+	if r.summary != nil {
+		if err := r.summary.Write(dir); err != nil {
+			return err
+		}
+	}
+	if err := chart.Save(ctx, filepath.Join(dir, plotsFolder), r.figures...); err != nil || r.page == nil {
+		return err
+	}
+	return r.page.Write(ctx, filepath.Join(dir, pageFile))
 }

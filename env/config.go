@@ -8,9 +8,11 @@ import (
 
 // A Config says where an environment's puzzles come from and how they are played.
 type Config struct {
-	// Preset names the family of puzzles, and Capacity resizes it if not zero.
-	// Each is dealt and proved at reset, unless Pool or Scramble is set.
-	Preset   string
+	// Preset names the family of puzzles. Each is dealt and proved at reset, unless
+	// Pool or Scramble is set.
+	Preset string
+	// Settings change the preset's rules. Capacity is short for the one of that name.
+	Settings Settings
 	Capacity int
 	// Par and Level narrow the preset's deals, as in an Order.
 	Par   Band
@@ -45,7 +47,7 @@ func (s *shared) resolveSource() (samples []State, err error) {
 		if s.preset, err = FindPreset(c.Preset); err != nil {
 			return nil, err
 		}
-		if s.preset, err = s.preset.Resize(c.Capacity); err != nil {
+		if s.preset, err = s.preset.With(c.settings()); err != nil {
 			return nil, err
 		}
 		s.game, samples = s.preset.game, append(samples, s.preset.Goal)
@@ -82,7 +84,8 @@ func (s *shared) resolvePool(samples []State) ([]State, error) {
 			pool, samples = append(pool, p), append(samples, p.Start)
 		}
 	}
-	if c.Pool = pool; len(pool) == 0 {
+	c.Pool = pool
+	if len(pool) == 0 {
 		return nil, usererr.Errorf("the par band, the level and the exclusions leave no puzzle in the pool; loosen them")
 	}
 	return samples, nil

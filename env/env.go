@@ -45,6 +45,9 @@ func New(config Config) (*Env, error) {
 // Seed restarts the stream of puzzles that Reset draws.
 func (e *Env) Seed(value uint64) { seed.Seed(value).Reset(&e.source) }
 
+// SetContext makes resets and hints give up their searches once ctx is done.
+func (e *Env) SetContext(ctx context.Context) { e.episode.SetContext(ctx) }
+
 // Reset begins an episode on the next puzzle.
 func (e *Env) Reset() error {
 	switch c := &e.config; {
@@ -90,7 +93,7 @@ func (e *Env) resetDealt(order Order) error {
 	if order.Level == 0 && e.preset.Levels > 0 {
 		order.Level = 1 + e.rng.IntN(e.preset.Levels)
 	}
-	p, err := e.preset.draw(context.Background(), e.rng, order)
+	p, err := e.preset.draw(e.episode.ctx, e.rng, order)
 	if err == nil {
 		e.episode.Begin(p)
 	}
@@ -103,6 +106,9 @@ func (e *Env) resetScrambled() error {
 		if !e.scramble.Solved() && !e.config.Exclude.Has(e.game, e.scramble) {
 			e.episode.Begin(Puzzle{Game: e.game, Start: e.scramble, Stars: e.preset.Stars})
 			return nil
+		}
+		if err := e.episode.ctx.Err(); err != nil {
+			return err
 		}
 	}
 	return usererr.Errorf("every scramble of depth %s is solved or excluded; scramble deeper or exclude less", e.config.Scramble)

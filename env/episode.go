@@ -1,6 +1,9 @@
 package env
 
-import "slices"
+import (
+	"context"
+	"slices"
+)
 
 // An Episode is one play of one puzzle. Make it with [NewEpisode] and reuse it
 // with Begin.
@@ -16,7 +19,11 @@ type Episode struct {
 	rules    Rules
 	puzzle   Puzzle
 	advice   Advice
-	scratch  State // for hints; made on first use
+	scratch  State  // for hints; made on first use
+	shown    *shown // nil until there is a screen
+
+	ctx context.Context
+	err error // of the latest hint
 }
 
 // Counts tally an episode.
@@ -52,16 +59,20 @@ func NewEpisode(p Puzzle, rules Rules) (*Episode, error) {
 	if err := rules.Check(p.Game); err != nil {
 		return nil, err
 	}
-	e := &Episode{rules: rules, state: p.Start.Clone()}
+	e := &Episode{rules: rules, state: p.Start.Clone(), ctx: context.Background()}
 	e.Begin(p)
 	return e, nil
 }
+
+// SetContext makes hints give up their searches once ctx is done. Actions take no
+// context of their own, as all but hints are over in nanoseconds.
+func (e *Episode) SetContext(ctx context.Context) { e.ctx = ctx }
 
 // Begin starts afresh on p, a puzzle of the same game, reusing the memory.
 func (e *Episode) Begin(p Puzzle) {
 	e.puzzle = p
 	e.state.Set(p.Start)
-	e.counts, e.advice = Counts{}, Advice{}
+	e.counts, e.advice, e.err = Counts{}, Advice{}, nil
 	e.maxSteps = e.rules.MaxSteps
 	if e.maxSteps == 0 {
 		e.maxSteps = p.Game.MaxSteps(p.Start)
@@ -69,12 +80,13 @@ func (e *Episode) Begin(p Puzzle) {
 	const mostReserved = 1 << 13 // above every default cap, so that moves never allocate
 	e.kept = slices.Grow(e.kept[:0], min(max(e.maxSteps, 0), mostReserved))
 	e.settle()
+	e.show()
 }
 
 // Clone returns an independent copy, in time linear in the moves kept.
 func (e *Episode) Clone() *Episode {
 	c := *e
-	c.state, c.scratch = e.state.Clone(), nil
+	c.state, c.scratch, c.shown = e.state.Clone(), nil, nil
 	c.kept = append(make([]Action, 0, cap(e.kept)), e.kept...)
 	return &c
 }
@@ -100,6 +112,7 @@ func (e *Episode) Do(a Action) Step {
 	if legal {
 		e.settle()
 	}
+	e.show()
 	return e.result(legal, e.counts.Moves-movesBefore, scoreBefore)
 }
 
@@ -250,6 +263,9 @@ func (e *Episode) Kept() []Action { return e.kept }
 
 // Advice returns what the latest hint said.
 func (e *Episode) Advice() Advice { return e.advice }
+
+// Err returns why the latest hint is of the kind [HintFailed], and else nil.
+func (e *Episode) Err() error { return e.err }
 
 // Render draws the position as text.
 func (e *Episode) Render() string {

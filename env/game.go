@@ -52,8 +52,9 @@ type Game struct {
 	Assist     func(s State)
 	AssistName string
 
-	// Score is a cheap guess at the moves left, from what a person can see. It
-	// is zero at the goal.
+	// Score is a cheap lower bound on the moves left, from what a person can see,
+	// and so zero at the goal. It must never be too high: the agents "mcts" and
+	// "player" pass over any line that it shows to be too long.
 	Score func(s State) int
 	// Scramble makes s a solvable position of its own size, by walking depth
 	// moves back from the goal.
@@ -68,6 +69,9 @@ type Game struct {
 	// Draw returns the picture of s.
 	Draw func(s State) Picture
 
+	// Options are what users may say about its puzzles. Input finds their values in
+	// its Frame, and presets are given those that are rules.
+	Options []GameOption
 	// Input reads puzzles and routes in the forms that people bring.
 	Input *Input
 	// Controls maps keys and clicks to moves.
@@ -166,6 +170,11 @@ func (g *Game) check() error {
 		return fmt.Errorf("game %q needs NewSpace and MaxSteps", g.Name)
 	case (g.Assist == nil) != (g.AssistName == ""):
 		return fmt.Errorf("game %q needs both Assist and AssistName, or neither", g.Name)
+	}
+	for _, o := range g.Options {
+		if err := o.check(); err != nil {
+			return fmt.Errorf("game %q: %w", g.Name, err)
+		}
 	}
 	for _, p := range g.Presets {
 		if p.Name == "" || p.Goal == nil || p.Deal == nil {

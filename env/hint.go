@@ -2,8 +2,7 @@ package env
 
 import (
 	"cmp"
-	"context"
-	"sort"
+	"fmt"
 	"strconv"
 )
 
@@ -43,11 +42,12 @@ type AdviceKind string
 
 // The kinds of advice.
 const (
-	Forward  AdviceKind = "forward"   // make Move
-	TakeBack AdviceKind = "take-back" // the position is off the route: undo one
-	DeadEnd  AdviceKind = "dead-end"  // nothing solves the position: undo Undos
-	NoWay    AdviceKind = "no-way"    // it is proved that no undo helps either
-	NoAdvice AdviceKind = "no-advice" // the search spent its budget
+	Forward    AdviceKind = "forward"   // make Move
+	TakeBack   AdviceKind = "take-back" // the position is off the route: undo one
+	DeadEnd    AdviceKind = "dead-end"  // nothing solves the position: undo Undos
+	NoWay      AdviceKind = "no-way"    // it is proved that no undo helps either
+	NoAdvice   AdviceKind = "no-advice" // the search spent its budget
+	HintFailed AdviceKind = "failed"    // the solver failed or was cancelled: see Episode.Err
 )
 
 // Text spells the advice for programs: a move, "undo 2", or else its kind.
@@ -78,19 +78,25 @@ func (a Advice) Message(g *Game) string {
 		return "this puzzle cannot be solved"
 	case a.Kind == NoAdvice:
 		return "no way was found within the hint's budget"
+	case a.Kind == HintFailed:
+		return "the search for a hint failed"
 	}
 	return ""
 }
 
-// hintNodes is the budget of each search that a hint makes.
-const hintNodes = 2_000_000
+// Each search that a hint makes has a budget of nodes. One that only asks whether
+// there is a route gets a small one first, since it goes on shortening a route
+// for as long as its budget lasts.
+const hintNodes, quickHintNodes = 2_000_000, 100_000
 
 func (e *Episode) hint() {
-	style := e.puzzle.Game.Hints
+	style, advise := e.puzzle.Game.Hints, e.adviseFromSearch
 	if cmp.Or(e.rules.HintSource, style.Source) == FromRoute {
-		e.advice = e.adviseFromRoute()
-	} else {
-		e.advice = e.adviseFromSearch()
+		advise = e.adviseFromRoute
+	}
+	e.advice, e.err = advise()
+	if e.err != nil {
+		e.advice, e.err = Advice{Kind: HintFailed}, fmt.Errorf("a hint's search from %s: %w", e.state, e.err)
 	}
 	if !style.Plays {
 		return
@@ -104,15 +110,19 @@ func (e *Episode) hint() {
 	}
 }
 
-func (e *Episode) adviseFromRoute() Advice {
+func (e *Episode) adviseFromRoute() (Advice, error) {
 	if e.puzzle.Status == "" { // a scramble ships no route until one is needed
-		e.puzzle.Solution = e.search(e.puzzle.Start)
+		solution, err := e.solve(e.puzzle.Start, Search{Nodes: hintNodes})
+		if err != nil {
+			return Advice{}, err
+		}
+		e.puzzle.Solution = solution
 	}
 	if e.puzzle.Status == Unsolvable && !e.counts.Assisted {
-		return Advice{Kind: NoWay}
+		return Advice{Kind: NoWay}, nil
 	}
 	if !e.puzzle.HasRoute() {
-		return Advice{Kind: NoAdvice}
+		return Advice{Kind: NoAdvice}, nil
 	}
 	// The last match wins, so a route that loops is still followed to its end.
 	advice := Advice{Kind: TakeBack, Undos: 1}
@@ -124,43 +134,54 @@ func (e *Episode) adviseFromRoute() Advice {
 		}
 		along.Apply(move)
 	}
-	return advice
+	return advice, nil
 }
 
-func (e *Episode) adviseFromSearch() Advice {
-	here := e.search(e.state)
-	if here.HasRoute() {
-		return Advice{Kind: Forward, Move: here.Route[0], Shortest: here.Status == Optimal}
+func (e *Episode) adviseFromSearch() (Advice, error) {
+	switch here, err := e.solve(e.state, Search{Nodes: hintNodes}); {
+	case err != nil:
+		return Advice{}, err
+	case here.HasRoute():
+		return Advice{Kind: Forward, Move: here.Route[0], Shortest: here.Status == Optimal}, nil
+	case here.Status == Unsolvable:
+		return e.adviseFromDeadEnd()
 	}
-	if here.Status != Unsolvable {
-		return Advice{Kind: NoAdvice}
-	}
-	// Whatever follows a dead end is one, so the first along the kept moves can be bisected.
-	unsure := false
-	firstDead := sort.Search(len(e.kept), func(n int) bool {
-		e.replay(e.spare(), n)
-		status := e.searchAny(e.spare()).Status
-		unsure = unsure || status == Unknown
-		return status == Unsolvable
-	})
-	switch {
-	case unsure:
-		return Advice{Kind: NoAdvice}
-	case firstDead == 0:
-		return Advice{Kind: NoWay}
-	}
-	return Advice{Kind: DeadEnd, Undos: len(e.kept) - firstDead + 1}
+	return Advice{Kind: NoAdvice}, nil
 }
 
-// search looks for a shortest route from s, and searchAny for any at all.
-func (e *Episode) search(s State) Solution    { return e.solve(s, Search{Nodes: hintNodes}) }
-func (e *Episode) searchAny(s State) Solution { return e.solve(s, Search{Bounded: true}) }
+// adviseFromDeadEnd bisects the kept moves, since whatever follows a dead end is one.
+func (e *Episode) adviseFromDeadEnd() (Advice, error) {
+	// The position after high moves is a dead end, and none before low moves is.
+	low, high := 0, len(e.kept)
+	for low < high {
+		middle := (low + high) / 2
+		e.replay(e.spare(), middle)
+		switch status, err := e.solvability(e.spare()); {
+		case err != nil:
+			return Advice{}, err
+		case status == Unknown:
+			return Advice{Kind: NoAdvice}, nil
+		case status == Unsolvable:
+			high = middle
+		default:
+			low = middle + 1
+		}
+	}
+	if high == 0 {
+		return Advice{Kind: NoWay}, nil
+	}
+	return Advice{Kind: DeadEnd, Undos: len(e.kept) - high + 1}, nil
+}
 
-func (e *Episode) solve(s State, search Search) Solution {
+func (e *Episode) solvability(s State) (Status, error) {
+	found, err := e.solve(s, Search{Bounded: true, Nodes: quickHintNodes})
+	if err == nil && found.Status == Unknown {
+		found, err = e.solve(s, Search{Bounded: true, Nodes: hintNodes})
+	}
+	return found.Status, err
+}
+
+func (e *Episode) solve(s State, search Search) (Solution, error) {
 	search.Tables = e.rules.Tables
-	solution, err := e.puzzle.Game.Solve(context.Background(), s, search)
-	if err != nil {
-		return Solution{Status: Unknown}
-	}
-	return solution
+	return e.puzzle.Game.Solve(e.ctx, s, search)
 }

@@ -1,7 +1,10 @@
 package env_test
 
 import (
+	"context"
+	"errors"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/parlab/parlab/env"
@@ -82,5 +85,86 @@ func TestHintsAloneSolveAScramble(t *testing.T) {
 	}
 	if !episode.State().Solved() || episode.Counts().Hints != want {
 		t.Errorf("%d hints led to %s; want the goal in %d", episode.Counts().Hints, episode.State(), want)
+	}
+}
+
+type solver = func(context.Context, env.State, env.Search) (env.Solution, error)
+
+// withSolver returns the puzzle in a copy of its game that has another solver.
+func withSolver(p env.Puzzle, solve solver) env.Puzzle {
+	game := *p.Game
+	game.Solve, p.Game = solve, &game
+	return p
+}
+
+// deadEnd is a room, and a move after which nothing solves it.
+func deadEnd(t *testing.T) (env.Puzzle, env.Action) {
+	p := puzzle(t, "BBDC/CCAA/BBDA/ADDC/-")
+	for _, move := range p.Start.Moves(nil) {
+		next := p.Start.Clone()
+		next.Apply(move)
+		if plainDistance(next) < 0 {
+			return p, move
+		}
+	}
+	t.Fatal("no move leads to a dead end")
+	return p, env.NoMove
+}
+
+func TestAFailureOfAnyOfAHintsSearchesIsNoSpentBudget(t *testing.T) {
+	broken := errors.New("the tables cannot be read")
+	p, wrong := deadEnd(t)
+	for failing := 1; failing <= 2; failing++ {
+		searches := 0
+		e := must(env.NewEpisode(withSolver(p, func(ctx context.Context, s env.State, search env.Search) (env.Solution, error) {
+			searches++
+			if searches == failing {
+				return env.Solution{}, broken
+			}
+			return p.Game.Solve(ctx, s, search)
+		}), env.Rules{Hints: true, Undo: true}))
+		e.Do(wrong)
+		e.Do(env.Hint)
+		if e.Advice().Kind != env.HintFailed || !errors.Is(e.Err(), broken) {
+			t.Errorf("with search %d failing, the hint is %+v, %v", failing, e.Advice(), e.Err())
+		}
+		e.Do(env.Hint)
+		if e.Advice() != (env.Advice{Kind: env.DeadEnd, Undos: 1}) || e.Err() != nil {
+			t.Errorf("the next hint is %+v, %v", e.Advice(), e.Err())
+		}
+	}
+}
+
+func TestEverySearchOfAHintHasABudget(t *testing.T) {
+	p, wrong := deadEnd(t)
+	e := must(env.NewEpisode(withSolver(p, func(ctx context.Context, s env.State, search env.Search) (env.Solution, error) {
+		if search.Nodes == 0 {
+			t.Errorf("the search from %s has no budget", s)
+		}
+		if s.Equal(p.Start) {
+			return env.Solution{Status: env.Unknown}, nil
+		}
+		return p.Game.Solve(ctx, s, search)
+	}), env.Rules{Hints: true}))
+	e.Do(wrong)
+	e.Do(env.Hint)
+	if e.Advice().Kind != env.NoAdvice || e.Err() != nil {
+		t.Errorf("the hint is %+v, %v", e.Advice(), e.Err())
+	}
+}
+
+func TestResetsAndHintsCanBeCancelled(t *testing.T) {
+	v := must(env.NewVector(env.Config{Preset: "tidy-5", Rules: env.Rules{Hints: true}}, 1, env.NextStep))
+	ctx, cancel := context.WithCancel(t.Context())
+	v.SetContext(ctx)
+	reset(t, v)
+	cancel()
+	hint := int32(slices.Index(v.Envs()[0].Actions(), env.Hint))
+	for what, err := range map[string]error{
+		"a hint": v.Step([]int32{hint}), "a reset": v.Reset(), "a reset within a band": v.Envs()[0].ResetWithin(env.Band{Low: 90, High: 99}),
+	} {
+		if !errors.Is(err, context.Canceled) {
+			t.Errorf("%s gives %v", what, err)
+		}
 	}
 }

@@ -24,14 +24,14 @@ type Input struct {
 	// Rigid tells that no valid puzzle is the first groups of another, so that
 	// one needs no blank line after it.
 	Rigid bool
-	// Goal is another goal that people write puzzles for, chosen with --goal.
+	// Goal is another goal that people write puzzles for, chosen with the option "goal".
 	Goal *Goal
 	// Doubt returns a remark on a position that is proved unsolvable, if it
 	// could be solved when read in another frame.
 	Doubt func(ctx context.Context, s State, frame Frame) string
 
 	// Conventions are the ways in which one spelling of a route can be meant.
-	// The first is the game's own, and --moves chooses. They need ReadRoute.
+	// The first is the game's own, and the user may choose. They need ReadRoute.
 	Conventions []Convention
 	// ReadRoute reads a route from s in any common spelling, as plain moves. The
 	// convention is an index of Conventions. A move that is well spelt but
@@ -40,8 +40,9 @@ type Input struct {
 	ReadRoute func(s State, text string, convention int) ([]WrittenMove, error)
 }
 
-// A Frame holds what the text of a puzzle cannot tell. The zero value is the
-// game's own notation, and a game ignores what does not apply to it.
+// A Frame holds what the text of a puzzle cannot tell: the user's settings, four
+// of which also have a field. The zero value is the game's own notation, and a
+// game ignores what does not apply to it.
 type Frame struct {
 	// Goal is the Name or the Usual of some game's [Goal]. Read may ignore it,
 	// since the reader turns the position afterwards.
@@ -52,6 +53,8 @@ type Frame struct {
 	Capacity int
 	// Zero is ZeroIsEmpty or ZeroIsKind, for text that could mean either.
 	Zero string
+
+	source *frameSource
 }
 
 // What 0 may stand for in a container.

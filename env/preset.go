@@ -2,7 +2,9 @@ package env
 
 import (
 	"context"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/parlab/parlab/internal/seed"
@@ -24,7 +26,10 @@ type Preset struct {
 	// never of time. It may aim at the order's Par. Generate deals again when a
 	// puzzle misses the order.
 	Deal func(ctx context.Context, rng *rand.Rand, order Order) (State, Solution, error)
-	// WithCapacity returns the family with containers of another capacity.
+	// Configure returns the family under other rules. It is given resolved settings,
+	// of its game's options alone.
+	Configure func(rules Settings) (*Preset, error)
+	// WithCapacity serves for Configure where the capacity is the only rule.
 	WithCapacity func(capacity int) (*Preset, error)
 
 	game *Game
@@ -33,20 +38,28 @@ type Preset struct {
 // Game returns the game that registered the preset.
 func (p *Preset) Game() *Game { return p.game }
 
-// Resize returns the preset at another capacity; zero keeps it as it is.
-func (p *Preset) Resize(capacity int) (*Preset, error) {
-	if capacity == 0 {
-		return p, nil
-	}
-	if p.WithCapacity == nil {
-		return nil, usererr.Errorf("preset %s has no capacity to set; leave the option out", p.Name)
-	}
-	resized, err := p.WithCapacity(capacity)
+// With returns the preset under the rules among the settings.
+func (p *Preset) With(settings Settings) (*Preset, error) {
+	settings, err := settings.Resolve()
 	if err != nil {
 		return nil, err
 	}
-	resized.game = p.game
-	return resized, nil
+	rules := settings.OnlyRules()
+	if len(rules) == 0 {
+		return p, nil
+	}
+	configure, options := p.configurer()
+	for _, name := range slices.Sorted(maps.Keys(rules)) {
+		if _, err := findOption(options, name); err != nil {
+			return nil, usererr.Errorf("preset %s has no %s to set; leave the option out", p.Name, name)
+		}
+	}
+	configured, err := configure(rules)
+	if err != nil {
+		return nil, err
+	}
+	configured.game = p.game
+	return configured, nil
 }
 
 // An Order narrows what a preset deals. The zero value takes any puzzle.

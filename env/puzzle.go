@@ -1,5 +1,7 @@
 package env
 
+import "maps"
+
 // A Puzzle is a first position and what is known about it. It is read-only:
 // clone Start before moving.
 type Puzzle struct {
@@ -44,6 +46,14 @@ func (b *Barred) Add(g *Game, s State) {
 		b.identities = make(map[barredKey]struct{})
 	}
 	b.identities[barredKey{g, g.Identity(s)}] = struct{}{}
+}
+
+// Clone returns a set that can be added to without changing b.
+func (b *Barred) Clone() *Barred {
+	if b == nil {
+		return new(Barred)
+	}
+	return &Barred{maps.Clone(b.identities)}
 }
 
 // Has reports whether s or a twin of it was added.

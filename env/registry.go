@@ -27,6 +27,9 @@ func Register(g *Game) {
 	if g.FormatRoute == nil {
 		g.FormatRoute, g.ParseRoute = g.formatSpaced, g.parseSpaced
 	}
+	if g.Input != nil && g.Options == nil {
+		g.Input = g.Input.withFieldsAlone()
+	}
 	games = append(games, g)
 	slices.SortFunc(games, func(a, b *Game) int { return strings.Compare(a.Name, b.Name) })
 }

@@ -43,12 +43,16 @@ func (e *Env) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary restores what MarshalBinary saved, into an Env that was made
 // from the same Config. On error the Env is unchanged.
 func (e *Env) UnmarshalBinary(data []byte) error {
+	const saved = "the saved environment"
 	var s snapshot
 	if err := json.Unmarshal(data, &s); err != nil {
-		return usererr.Errorf("the saved environment is damaged: %w", err)
+		return usererr.Damaged(saved, err.Error())
 	}
-	if s.Version != snapshotVersion {
-		return usererr.Errorf("the saved environment has format %d, and this parlab reads %d; upgrade parlab", s.Version, snapshotVersion)
+	if s.Version > snapshotVersion {
+		return usererr.Newer(saved, s.Version, snapshotVersion)
+	}
+	if s.Version < 1 {
+		return usererr.Damaged(saved, "it has no version")
 	}
 	if s.Game != e.game.Name || s.Counts.Assisted && !e.assists() {
 		return usererr.Errorf("the saved environment has another game or other rules; restore it with its own options")
@@ -64,10 +68,15 @@ func (e *Env) UnmarshalBinary(data []byte) error {
 	ep := &restored.episode
 	ep.kept, ep.counts, ep.advice, ep.over = append(ep.kept, s.Kept...), s.Counts, s.Advice, s.Over
 	if slices.Min(append(s.Kept, 0)) < 0 || ep.replay(ep.state, len(ep.kept)) != s.Counts.Moves {
-		return usererr.Errorf("the saved environment is damaged: its moves do not replay")
+		return usererr.Damaged(saved, "its moves do not replay")
 	}
 	if err := restored.source.UnmarshalBinary(s.Source); err != nil {
-		return usererr.Errorf("the saved environment is damaged: %w", err)
+		return usererr.Damaged(saved, err.Error())
+	}
+	ep.shown = e.episode.shown
+	if ep.shown != nil {
+		ep.shown.kept = ep.shown.kept[:0]
+		ep.show()
 	}
 	e.episode, e.source = restored.episode, restored.source
 	return nil

@@ -1,6 +1,7 @@
 package env
 
 import (
+	"context"
 	"slices"
 
 	"github.com/parlab/parlab/internal/usererr"
@@ -103,6 +104,13 @@ func (v *Vector) Seed(value uint64) {
 	}
 }
 
+// SetContext makes every copy's resets and hints give up once ctx is done.
+func (v *Vector) SetContext(ctx context.Context) {
+	for _, e := range v.envs {
+		e.SetContext(ctx)
+	}
+}
+
 // Reset begins an episode in every copy.
 func (v *Vector) Reset() error {
 	for i, e := range v.envs {
@@ -117,7 +125,8 @@ func (v *Vector) Reset() error {
 // Refresh writes copy i's observation and mask to the batch, as after a reset.
 func (v *Vector) Refresh(i int) { v.record(i, v.envs[i], Step{Legal: true}) }
 
-// Step takes one action number for each copy, and fills the batch.
+// Step takes one action number for each copy, and fills the batch. A hint whose
+// search fails is an error.
 func (v *Vector) Step(numbers []int32) error {
 	if len(numbers) != len(v.envs) {
 		return usererr.Errorf("%d actions are given to %d copies; give one for each", len(numbers), len(v.envs))
@@ -144,7 +153,12 @@ func (v *Vector) stepOne(i, number int) error {
 		v.Refresh(i)
 		return nil
 	}
-	return v.conclude(i, e.Step(number))
+	hints := e.episode.counts.Hints
+	step := e.Step(number)
+	if e.episode.err != nil && e.episode.counts.Hints > hints {
+		return e.episode.err
+	}
+	return v.conclude(i, step)
 }
 
 // conclude records a step that copy i has taken, after any reset that is due at once.
@@ -172,7 +186,7 @@ func (v *Vector) advance(game Advancer, numbers []int32) error {
 	}
 	for i, number := range numbers {
 		e := &v.envs[i].episode
-		if uint(number) >= uint(len(actions)) || e.Done() {
+		if uint(number) >= uint(len(actions)) || e.Done() || e.shown != nil {
 			if err := v.stepOne(i, int(number)); err != nil {
 				return err
 			}
@@ -182,7 +196,8 @@ func (v *Vector) advance(game Advancer, numbers []int32) error {
 		cost, ended := game.Advance(e.state, move, v.Observations[obs:obs+v.obsSize], v.Masks[mask:mask+v.actions])
 		e.keep(move, cost)
 		e.counts.Actions++
-		if e.over = ended; e.Done() {
+		e.over = ended
+		if e.Done() {
 			if err := v.conclude(i, e.result(cost > 0, cost, 0)); err != nil {
 				return err
 			}

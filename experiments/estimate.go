@@ -36,6 +36,7 @@ const (
 // Estimate plays a sample of each set, with the code of a real run, and scales it up.
 // It counts the whole process's CPU time, so do nothing else meanwhile.
 func (s *Study) Estimate(ctx context.Context) ([]Estimate, error) {
+	s.file.ShowNotes(ctx)
 	m, err := s.manifest()
 	if err != nil {
 		return nil, err
@@ -56,7 +57,7 @@ func (s *Study) Estimate(ctx context.Context) ([]Estimate, error) {
 	defer bar.Done()
 	var estimates []Estimate
 	for _, set := range s.sets {
-		sample, m := &sample{worker: s.newWorker(), set: set}, *m
+		sample, m := &sample{worker: s.newWorker(m), set: set}, *m
 		m.Tables = nil
 		if err := m.WriteTables(scratch, 0, func(tables *store.Writer) error { return sample.take(ctx, tables) }); err != nil {
 			return nil, err
@@ -70,9 +71,9 @@ func (s *Study) Estimate(ctx context.Context) ([]Estimate, error) {
 // A sample tallies what some puzzles would cost with all their repeats.
 type sample struct {
 	*worker
-	set            *set
-	puzzles        int
-	steps, seconds float64
+	set               *set
+	puzzles           int
+	allSteps, seconds float64
 }
 
 func (s *sample) take(ctx context.Context, tables *store.Writer) error {
@@ -120,10 +121,10 @@ func (s *sample) puzzle(ctx context.Context, index int, tables *store.Writer) er
 		}
 		return s.measure(ctx, d)
 	})
-	for _, e := range s.set.entrants {
-		repeats := min(e.Repeats, sampledRepeats)
+	for _, a := range s.set.agents {
+		repeats := min(a.Repeats, sampledRepeats)
 		for repeat := 0; repeat < repeats && err == nil && d.row.Status != invalid; repeat++ {
-			err = s.weigh(float64(e.Repeats)/float64(repeats), tables, func() error { return s.play(ctx, d, e, repeat) })
+			err = s.weigh(float64(a.Repeats)/float64(repeats), tables, func() error { return s.play(ctx, d, a, repeat) })
 		}
 	}
 	return err
@@ -131,32 +132,24 @@ func (s *sample) puzzle(ctx context.Context, index int, tables *store.Writer) er
 
 // weigh does some work, writes its rows, and counts it that many times.
 func (s *sample) weigh(weight float64, tables *store.Writer, work func() error) error {
+	s.steps = 0
 	began := cputime.Seconds()
 	if err := work(); err != nil {
 		return err
 	}
-	counter := stepCounter{Writer: tables}
-	_, err := s.rows.Replay(&counter)
-	s.rows.Truncate(0)
+	err := tables.Batch(s.rows.Encoded)
+	s.rows.Encoded = s.rows.Encoded[:0]
 	s.seconds += weight * (cputime.Seconds() - began)
-	s.steps += weight * counter.steps
+	if s.settings.Steps {
+		s.allSteps += weight * float64(s.steps)
+	}
 	return err
-}
-
-type stepCounter struct {
-	*store.Writer
-	steps float64
-}
-
-func (c *stepCounter) Step(row *store.Step) error {
-	c.steps++
-	return c.Writer.Step(row)
 }
 
 func (s *sample) scale(written, empty map[string]store.Table) Estimate {
 	factor := float64(s.set.Count) / float64(s.puzzles)
 	e := Estimate{
-		Set: s.set.Name, Puzzles: int64(s.set.Count), Episodes: int64(s.set.Count) * s.set.episodes(), Steps: int64(s.steps * factor),
+		Set: s.set.Name, Puzzles: int64(s.set.Count), Episodes: int64(s.set.Count) * s.set.episodes(), Steps: int64(s.allSteps * factor),
 		CPUSeconds: s.seconds * factor, Sampled: s.puzzles,
 	}
 	for _, entry := range s.set.entries {

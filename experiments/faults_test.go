@@ -105,7 +105,7 @@ func TestDamagedResultsAreNamedAndNeedForce(t *testing.T) {
 	for _, name := range []string{"manifest.json", "puzzles.arrow", "episodes.arrow", "steps.arrow"} {
 		flip(t, filepath.Join(dir, name), middle)
 		_, err := study.Run(t.Context(), dir, experiments.Options{})
-		wantError(t, err, name+" is damaged", "--force")
+		wantError(t, err, name+" is damaged", "force = true")
 		flip(t, filepath.Join(dir, name), middle)
 	}
 	flip(t, filepath.Join(dir, "steps.arrow"), middle)

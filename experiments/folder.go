@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/parlab/parlab/analysis/store"
-	"github.com/parlab/parlab/internal/outdir"
+	"github.com/parlab/parlab/internal/job"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
@@ -20,6 +20,7 @@ import (
 // manifest and tables, and holds its own journal and failure.
 const (
 	manifestFile = "manifest.json"
+	stepsFile    = "steps.arrow"
 	reportFile   = "report.html"
 	partsFolder  = "parts"
 	journalFile  = "work.journal"
@@ -28,18 +29,24 @@ const (
 )
 
 var (
-	resultFiles = []string{manifestFile, "puzzles.arrow", "episodes.arrow", "steps.arrow"}
+	resultFiles = []string{manifestFile, "puzzles.arrow", "episodes.arrow", stepsFile}
 	// workFiles last only until the results are finished.
-	workFiles = []string{journalFile, failureFile}
+	workFiles  = []string{journalFile, failureFile}
+	slurmFiles = within(slurmFolder, []string{"shard-*-of-*.log", "shards-*-of-*.sh", "merge.sh", "merge.log"})
 )
 
-// job lists all that a run may write, but for the plots, which report adds.
-func job(m *store.Manifest) outdir.Job {
-	files := slices.Concat(resultFiles, []string{reportFile, "summary.arrow", "summary.csv"},
+// runJob is the claim of a run on its folder. The report and a submission
+// reserve their further files themselves.
+func runJob(m *store.Manifest) job.Job {
+	standing := slices.Concat(
 		within(partsFolder, workFiles),
-		within(partsFolder+"/shard-*-of-*", slices.Concat(resultFiles, workFiles)),
-		within(slurmFolder, []string{"shard-*-of-*.log", "shards-*-of-*.sh", "merge.sh", "merge.log"}))
-	return outdir.Job{Kind: "run", Identity: m.Identity, Files: files}
+		within(partsFolder+"/shard-*-of-*", slices.Concat(resultFiles, workFiles)))
+	for _, name := range resultFiles {
+		if name != stepsFile || m.HasSteps {
+			standing = append(standing, name)
+		}
+	}
+	return job.Job{Kind: "run", Identity: m.Identity, Files: []string{reportFile}, Standing: standing}
 }
 
 func within(folder string, names []string) []string {
@@ -112,6 +119,8 @@ func (s Shard) open(dir string, run *store.Manifest) (*store.Run, error) {
 		return nil, err
 	case m.Program != run.Program:
 		return nil, usererr.Errorf("%s was made by parlab %s, not by %s", dir, usererr.Quote(m.Program), run.Program)
+	case m.Build != run.Build:
+		return nil, usererr.Errorf("%s was made by another build of the program", dir)
 	case m.Identity != run.Identity:
 		return nil, usererr.Errorf("%s was made from another spec, seed or input file", dir)
 	case m.Shard != s.Index || m.Shards != s.Count:

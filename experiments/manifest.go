@@ -1,45 +1,41 @@
 package experiments
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
-	"maps"
 	"slices"
 
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/experiments/internal/cut"
+	"github.com/parlab/parlab/internal/job"
 	"github.com/parlab/parlab/internal/version"
 )
 
 // manifest describes the study's run, before any of it is done.
 func (s *Study) manifest() (*store.Manifest, error) {
+	build, err := version.Build()
+	if err != nil {
+		return nil, err
+	}
 	m := &store.Manifest{
-		Program: version.Number, Seed: s.Seed, HasSteps: s.settings.Steps, HasLabels: s.settings.Labels,
-		Inputs: map[string]string{},
+		Program: version.Number, Build: build, Seed: s.Seed, HasSteps: s.settings.Steps, HasLabels: s.settings.Labels,
+		Inputs: s.file.Checksums(),
 	}
-	var keys []setKeys
+	var keys []any
 	for _, set := range s.sets {
-		m.Sets, keys = append(m.Sets, set.describe()), append(keys, set.setKeys)
-		maps.Copy(m.Inputs, set.inputs)
+		m.Sets, keys = append(m.Sets, set.describe()), append(keys, set.setKeys, set.puzzles)
 	}
-	for _, e := range s.entrants {
-		m.Agents = append(m.Agents, e.Agent)
-		for _, file := range e.plan.Files {
-			m.Inputs[file.Path] = file.SHA256
-		}
+	for _, a := range s.agents {
+		m.Agents = append(m.Agents, a.Agent)
 	}
 	m.Measures, _ = s.measures()
 	// The identity covers what the spec means, not how it is laid out or commented.
-	meaning, err := json.Marshal([]any{m, s.settings, keys})
-	sum := sha256.Sum256(meaning)
-	m.Identity, m.Spec = hex.EncodeToString(sum[:]), s.file.Text
+	m.Identity, err = job.Identity(m, s.settings, keys)
+	m.Spec = s.file.Text
 	return m, err
 }
 
 func (s *set) describe() store.Set {
-	d := store.Set{Name: s.Name, Count: s.Count, Preset: s.Preset, Capacity: s.Capacity, File: s.File}
+	d := store.Set{Name: s.Name, Count: s.Count, Preset: s.Preset, Settings: s.puzzles.Settings.OnlyRules(), File: s.File}
 	for _, game := range s.games {
 		d.Games = append(d.Games, game.Name)
 	}

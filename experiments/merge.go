@@ -6,41 +6,44 @@ import (
 	"fmt"
 	"iter"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/experiments/internal/slurm"
-	"github.com/parlab/parlab/internal/outdir"
+	"github.com/parlab/parlab/internal/job"
 	"github.com/parlab/parlab/internal/progress"
 	"github.com/parlab/parlab/internal/usererr"
-	"github.com/parlab/parlab/internal/version"
 )
 
 // Merge joins the finished shards in dir into the tables that a run on one
 // machine would have written, draws the report, and returns its summary. If any
 // shard is missing, damaged or from another run, the error names it. The shards'
 // own tables are kept. On a run that is merged already, it does nothing.
+//
+// The shards must all come from one build of a program, which need not be this one.
 func Merge(ctx context.Context, dir string) (summary string, err error) {
 	m, err := readRun(dir)
 	if err != nil {
 		return "", err
 	}
-	if m.Program != version.Number {
-		return "", usererr.Errorf("the run in %s was made by parlab %s, and this is %s; merge it with the same version",
-			dir, usererr.Quote(m.Program), version.Number)
+	claim := runJob(m)
+	claim.Found = job.FoundOwn
+	err = claim.Run(ctx, dir, func(*job.Folder) (err error) {
+		if err := mergeUnlessFinished(ctx, dir, m); err != nil {
+			return err
+		}
+		summary, err = report(ctx, dir)
+		return err
+	})
+	if err != nil && ctx.Err() != nil {
+		return "", interrupted{ctx.Err()}
 	}
-	claim := job(m)
-	claim.Adopt = true
-	folder, err := outdir.Claim(dir, claim)
-	if err != nil {
-		return "", err
-	}
-	defer folder.Close()
+	return summary, err
+}
+
+func mergeUnlessFinished(ctx context.Context, dir string, m *store.Manifest) (err error) {
 	switch _, err = (Shard{}).verify(ctx, dir, m); {
 	case err == nil:
 		noteFinished(ctx, dir)
@@ -50,13 +53,7 @@ func Merge(ctx context.Context, dir string) (summary string, err error) {
 		progress.Notef(ctx, "merging again, because %v", err)
 		err = merge(ctx, dir, m)
 	}
-	if err == nil {
-		summary, err = report(ctx, dir, folder)
-	}
-	if err != nil && ctx.Err() != nil {
-		return "", interrupted{ctx.Err()}
-	}
-	return summary, err
+	return err
 }
 
 func merge(ctx context.Context, dir string, m *store.Manifest) error {
@@ -89,22 +86,18 @@ func checkShards(ctx context.Context, dir string, m *store.Manifest) ([]*store.R
 	bar := progress.Start(ctx, fmt.Sprintf("checking %d shards", count), int64(count))
 	defer bar.Done()
 	shards, faults := make([]*store.Run, count), make([]error, count)
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range count {
-		group.Go(func() error {
-			shards[i], faults[i] = Shard{i + 1, count}.verify(ctx, dir, m)
-			bar.Add(1)
-			return ctx.Err()
-		})
-	}
-	if err := group.Wait(); err != nil {
+	err := job.Each(ctx, job.Cores(), count, func(ctx context.Context, _, i int) error {
+		shards[i], faults[i] = Shard{i + 1, count}.verify(ctx, dir, m)
+		bar.Add(1)
+		return nil
+	})
+	if err != nil {
 		return nil, err
 	}
-	return shards, nameFaults(dir, faults)
+	return shards, nameFaults(ctx, dir, faults)
 }
 
-func nameFaults(dir string, faults []error) error {
+func nameFaults(ctx context.Context, dir string, faults []error) error {
 	var lines []string
 	var missing, unfinished []int
 	for i, fault := range faults {
@@ -122,8 +115,8 @@ func nameFaults(dir string, faults []error) error {
 	if len(lines) == 0 {
 		return nil
 	}
-	return usererr.Errorf("cannot merge %s:\n  %s\nrun each of these with --shard, or give the --slurm command again",
-		dir, strings.Join(lines, "\n  "))
+	return usererr.Errorf("cannot merge %s:\n  %s\nrun each of these with %s, or give the %s command again",
+		dir, strings.Join(lines, "\n  "), usererr.Option(ctx, "shard", nil), usererr.Option(ctx, "slurm", nil))
 }
 
 // nameShards gives each of a few shards a line, and many shards one together.

@@ -4,32 +4,30 @@ import (
 	"context"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/job"
 )
 
-// prepare builds the solvers' tables first, so that none is built within a hint,
-// which can show no progress and cannot be interrupted.
+// prepare builds the solvers' tables first, so that no episode waits for one.
 func (s *Study) prepare(ctx context.Context, workers int) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(workers)
 	type shape struct {
 		game *env.Game
 		size int
 	}
-	var seen []shape
+	var shapes []shape
+	var samples []env.State
 	for _, set := range s.sets {
 		for game, state := range set.shapes() {
 			key := shape{game: game}
 			if game.Size != nil {
 				key.size = game.Size(state)
 			}
-			if game.Prepare != nil && !slices.Contains(seen, key) {
-				seen = append(seen, key)
-				group.Go(func() error { return game.Prepare(ctx, state, s.settings.Tables) })
+			if game.Prepare != nil && !slices.Contains(shapes, key) {
+				shapes, samples = append(shapes, key), append(samples, state)
 			}
 		}
 	}
-	return group.Wait()
+	return job.Each(ctx, workers, len(shapes), func(ctx context.Context, _, i int) error {
+		return shapes[i].game.Prepare(ctx, samples[i], s.settings.Tables)
+	})
 }

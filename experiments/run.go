@@ -1,25 +1,21 @@
 package experiments
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"iter"
 	"os"
 	"path/filepath"
-	"runtime"
 	"time"
 
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/experiments/internal/journal"
 	"github.com/parlab/parlab/internal/atomicfile"
-	"github.com/parlab/parlab/internal/outdir"
+	"github.com/parlab/parlab/internal/job"
 	"github.com/parlab/parlab/internal/progress"
 	"github.com/parlab/parlab/internal/usererr"
 )
-
-const maxWorkers = 1024
 
 // Options say how a run is carried out. None of them changes a row.
 type Options struct {
@@ -32,13 +28,10 @@ type Options struct {
 	Force bool
 }
 
-func (o *Options) settle() error {
-	if o.Workers < 0 || o.Workers > maxWorkers {
-		return usererr.Errorf("%d workers are asked for; give 1 to %d, or 0 for every core", o.Workers, maxWorkers)
-	}
-	o.Workers = cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
-	if o.Shard.whole() {
-		return nil
+func (o *Options) settle() (err error) {
+	o.Workers, err = job.Workers(o.Workers)
+	if err != nil || o.Shard.whole() {
+		return err
 	}
 	return o.Shard.check()
 }
@@ -50,14 +43,20 @@ func (o *Options) settle() error {
 // Invalid puzzles cost no others: the run is finished, and Run returns its
 // summary together with an error.
 func (s *Study) Run(ctx context.Context, dir string, options Options) (summary string, err error) {
-	r, err := s.newRun(dir, options)
+	r, err := s.newRun(ctx, dir, options)
 	if err != nil {
 		return "", err
 	}
-	if err := r.claim(r.Shard.name()); err != nil {
-		return "", err
-	}
-	defer r.folder.Close()
+	err = r.job(r.Shard.name()).Run(ctx, dir, func(folder *job.Folder) (err error) {
+		r.folder = folder
+		summary, err = r.complete(ctx)
+		return err
+	})
+	return summary, err
+}
+
+// complete does whatever is left of the run.
+func (r *run) complete(ctx context.Context) (summary string, err error) {
 	done, err := r.finished(ctx)
 	if err == nil && !done {
 		err = r.play(ctx)
@@ -68,10 +67,11 @@ func (s *Study) Run(ctx context.Context, dir string, options Options) (summary s
 	if err != nil || !r.Shard.whole() {
 		return "", r.explain(ctx, err)
 	}
-	if summary, err = report(ctx, dir, r.folder); err != nil || done {
+	summary, err = report(ctx, r.dir)
+	if err != nil || done {
 		return summary, r.explain(ctx, err)
 	}
-	return summary, s.invalidPuzzles()
+	return summary, r.invalidPuzzles()
 }
 
 // A run is a study, or one shard of it, in the folder that it holds.
@@ -79,27 +79,30 @@ type run struct {
 	*Study
 	Options
 	dir      string
-	folder   *outdir.Folder
+	folder   *job.Folder
 	manifest *store.Manifest
 }
 
-func (s *Study) newRun(dir string, options Options) (*run, error) {
+func (s *Study) newRun(ctx context.Context, dir string, options Options) (*run, error) {
 	if err := options.settle(); err != nil {
 		return nil, err
 	}
+	s.file.ShowNotes(ctx)
 	m, err := s.manifest()
 	return &run{Study: s, Options: options, dir: dir, manifest: m}, err
 }
 
-// claim holds the folder, or a named share of it.
-func (r *run) claim(share string) (err error) {
-	claim := job(r.manifest)
-	claim.Shard, claim.Force = share, r.Force
+// job is the claim on the folder, or on a named share of it.
+func (r *run) job(share string) job.Job {
+	j := runJob(r.manifest)
+	j.Shard, j.Force, j.Inputs = share, r.Force, r.file.Inputs()
 	if stored, err := readRun(r.dir); err == nil {
-		claim.Adopt = stored.Identity == r.manifest.Identity
+		j.Found = job.FoundOther
+		if stored.Identity == r.manifest.Identity {
+			j.Found = job.FoundOwn
+		}
 	}
-	r.folder, err = outdir.Claim(r.dir, claim)
-	return err
+	return j
 }
 
 // finished reports whether the tables are there and sound. If not, it leaves
@@ -113,7 +116,7 @@ func (r *run) finished(ctx context.Context) (bool, error) {
 	case !errors.Is(err, usererr.ErrInput):
 		return false, err
 	case !r.Force:
-		return false, fmt.Errorf("%w\nadd --force to make the run's results again", err)
+		return false, fmt.Errorf("%w\nadd %s to make the run's results again", err, usererr.Option(ctx, "force", true))
 	default:
 		if err := r.folder.Remove(manifestFile, reportFile); err != nil {
 			return false, err
@@ -186,7 +189,7 @@ func batchRows(s Shard) int {
 func (r *run) openJournal(ctx context.Context) (*journal.Journal, error) {
 	file := filepath.Join(r.dir, r.Shard.work(), journalFile)
 	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-		return nil, fmt.Errorf("%w; check that the folder is writable and has room", err)
+		return nil, usererr.Unwritable(file, err)
 	}
 	saved, err := journal.Open(ctx, file, r.manifest.Identity+" "+r.Shard.String())
 	if err == nil && saved.Damaged {
@@ -196,7 +199,7 @@ func (r *run) openJournal(ctx context.Context) (*journal.Journal, error) {
 }
 
 // fill writes all the rows, and returns the seconds that workers spent on them, now or earlier.
-func (r *run) fill(ctx context.Context, saved *journal.Journal, tables journal.Sink) (float64, error) {
+func (r *run) fill(ctx context.Context, saved *journal.Journal, tables *store.Writer) (float64, error) {
 	layout := layOut(r.manifest)
 	pieces := layout.Share(max(r.Shard.Index-1, 0), max(r.Shard.Count, 1))
 	var units, done int64
@@ -204,7 +207,7 @@ func (r *run) fill(ctx context.Context, saved *journal.Journal, tables journal.S
 		units, done = units+piece.To-piece.From, done+saved.Reach(piece.From, piece.To)-piece.From
 	}
 	label := fmt.Sprintf("playing %d episodes", units)
-	if len(r.entrants) == 0 {
+	if len(r.agents) == 0 {
 		label = fmt.Sprintf("proving %d puzzles", units)
 	}
 	if done > 0 {
@@ -212,14 +215,14 @@ func (r *run) fill(ctx context.Context, saved *journal.Journal, tables journal.S
 	}
 	next, stop := iter.Pull(pieces)
 	defer stop()
-	c := crew{
-		study: r.Study, layout: layout, pieces: pieces, journal: saved,
-		scribe: &scribe{journal: saved, tables: tables, next: next},
+	s := scheduler{
+		run: r, layout: layout, pieces: pieces, journal: saved,
+		copier: &copier{journal: saved, tables: tables, next: next},
 		bar:    progress.Start(ctx, label, units),
 	}
-	defer c.bar.Done()
-	err := c.work(ctx, r.Workers)
-	return c.scribe.seconds, err
+	defer s.bar.Done()
+	err := s.work(ctx)
+	return s.copier.took.Seconds(), err
 }
 
 // explain tells how to go on after err, and keeps a failure for [ReadStatus] to show.

@@ -153,7 +153,7 @@ func TestAChangedInputIsAnotherRun(t *testing.T) {
 	write(t, "rooms.txt", "ABB/BAAA/B/-\n")
 	must(t, run(spec, 1, false))
 	must(t, run("# A comment changes nothing.\n"+spec, 1, false))
-	wantError(t, run(spec, 2, false), "another run", "--force")
+	wantError(t, run(spec, 2, false), "another run", "force = true")
 	wantError(t, run(spec+"nodes = 5", 1, false), "another run")
 	write(t, "rooms.txt", "BAA/ABBB/A/-\n")
 	wantError(t, run(spec, 1, false), "another run")
@@ -224,4 +224,34 @@ func BenchmarkDailyRooms(b *testing.B) {
 	b.ReportAllocs()
 	_, err := study.Run(b.Context(), b.TempDir(), experiments.Options{Shard: alone})
 	must(b, err)
+}
+
+// The sample holds two shards that release 0.1.0 made. The checksums are those of
+// the tables that it wrote for the whole run.
+func TestShardsOfAnEarlierReleaseAreMerged(t *testing.T) {
+	dir := t.TempDir()
+	must(t, os.CopyFS(dir, os.DirFS("testdata/shards-v1")))
+	_, err := experiments.Merge(t.Context(), dir)
+	must(t, err)
+	run := open(t, dir)
+	if run.Tables["puzzles"].SHA256 != "c30703e0147238497ed870eca9ccdc2de7201e6aa60824c5c16e97d406048cb1" ||
+		run.Tables["episodes"].SHA256 != "579dd7b37685951a715151ef7223f3133c2b844e5c3e0639800af6aad7b02ae9" {
+		t.Errorf("the tables are %v", run.Tables)
+	}
+	if set := run.Sets[0]; set.Capacity != 3 || set.Settings["capacity"] != 3 {
+		t.Errorf("the set is %+v", set)
+	}
+}
+
+func TestAnotherBuildsUnfinishedRunIsLeftAsItIs(t *testing.T) {
+	dir := t.TempDir()
+	must(t, os.CopyFS(dir, os.DirFS("testdata/shards-v1")))
+	m, err := store.ReadManifest(dir)
+	must(t, err)
+	_, err = parse(t, m.Spec).Run(t.Context(), dir, experiments.Options{})
+	wantError(t, err, "a different build of the program")
+	_, shards, err := experiments.ReadStatus(t.Context(), dir)
+	if err != nil || len(shards) != 2 || shards[0].State != experiments.Done || shards[1].State != experiments.Done {
+		t.Errorf("the shards are now %+v, %v", shards, err)
+	}
 }

@@ -13,38 +13,21 @@ import (
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/env/puzzlefile"
+	"github.com/parlab/parlab/experiments/internal/fromspec"
 	"github.com/parlab/parlab/internal/rowid"
 	"github.com/parlab/parlab/internal/seed"
-	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/internal/spec"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
-// setKeys are the keys of a [[puzzles]] table.
+// setKeys are a [[puzzles]] table's own keys.
 type setKeys struct {
-	Name     string   `toml:"name"`
-	Preset   string   `toml:"preset"`
-	File     string   `toml:"file"`
-	Count    int      `toml:"count" range:"1,1000000000"`
-	Par      band     `toml:"par"`
-	Level    int      `toml:"level" range:"1,1000000000"`
-	Capacity int      `toml:"capacity" range:"1,1000"`
-	Exclude  []string `toml:"exclude"`
-	Game     string   `toml:"game"`
-	Goal     string   `toml:"goal"`
-	TopFirst bool     `toml:"top_first"`
-	Zero     string   `toml:"zero"`
-	Nodes    int64    `toml:"nodes" range:"1,1000000000000000"`
-}
-
-// A band is written "20-26", [20, 26] or 20.
-type band struct{ env.Band }
-
-func (b *band) UnmarshalText(text []byte) (err error) {
-	if pair, isList := strings.CutPrefix(string(text), "["); isList {
-		text = []byte(strings.Replace(strings.TrimSuffix(pair, "]"), " ", "-", 1))
-	}
-	b.Band, err = env.ParseBand(string(text))
-	return err
+	Name   string        `toml:"name"`
+	Preset string        `toml:"preset"`
+	File   string        `toml:"file"`
+	Count  int           `toml:"count" range:"1,1000000000"`
+	Par    fromspec.Band `toml:"par"`
+	Level  int           `toml:"level" range:"1,1000000000"`
 }
 
 const (
@@ -56,16 +39,16 @@ const (
 // A set is a numbered sequence of puzzles, from a preset or from a file.
 type set struct {
 	setKeys
-	table   specfile.Table
+	puzzles fromspec.Puzzles
+	table   spec.Table
 	games   []*env.Game
 	barred  *env.Barred
-	inputs  map[string]string // the SHA-256 of each file read
 	preset  *env.Preset
 	entries []*puzzlefile.Entry
 	doubted atomic.Bool
-	// entrants play it, and ends[i] counts the episodes on a puzzle up to the i-th's last.
-	entrants []*entrant
-	ends     []int64
+	// agents play it, and ends[i] counts the episodes on a puzzle up to the i-th's last.
+	agents []*namedAgent
+	ends   []int64
 }
 
 func (s *Study) readSets() error {
@@ -76,8 +59,8 @@ func (s *Study) readSets() error {
 		return s.settings.Puzzles[maxSets].Errorf("", "the spec has more than %d sets, which is the limit; join some in one file", maxSets)
 	}
 	for _, table := range s.settings.Puzzles {
-		next := &set{table: table, inputs: map[string]string{}}
-		if err := next.read(s.file); err != nil {
+		next := &set{table: table}
+		if err := next.read(); err != nil {
 			return err
 		}
 		if s.findSet(next.Name) != nil {
@@ -100,8 +83,9 @@ func (s *Study) findSet(name string) *set {
 	return nil
 }
 
-func (s *set) read(spec *specfile.File) (err error) {
-	if err := s.table.Decode(&s.setKeys); err != nil {
+func (s *set) read() (err error) {
+	s.puzzles.Nodes = defaultNodes
+	if err := s.puzzles.Decode(s.table, &s.setKeys); err != nil {
 		return err
 	}
 	stem := strings.TrimSuffix(filepath.Base(s.File), filepath.Ext(s.File))
@@ -111,26 +95,21 @@ func (s *set) read(spec *specfile.File) (err error) {
 	if (s.Preset == "") == (s.File == "") {
 		return s.table.Errorf("file", "a set takes either a preset or a file; give exactly one of the two")
 	}
-	if err := s.readExcluded(spec); err != nil {
-		return s.table.At("exclude", err)
+	if s.barred, err = s.puzzles.Barred(); err != nil {
+		return err
 	}
 	if s.File != "" {
-		return s.readFile(spec)
+		return s.readFile()
 	}
 	return s.readPreset()
 }
 
 func (s *set) readPreset() (err error) {
-	for _, key := range []string{"game", "nodes", "goal", "top_first", "zero"} {
-		if s.table.Has(key) && (key == "nodes" || len(s.Exclude) == 0) {
-			return s.table.Errorf(key, "%s concerns puzzles that come from a file; leave it out for a preset", key)
-		}
+	if err := s.puzzles.CheckOnlyDealt(); err != nil {
+		return err
 	}
-	if s.preset, err = env.FindPreset(s.Preset); err != nil {
-		return s.table.At("preset", err)
-	}
-	if s.preset, err = s.preset.Resize(s.Capacity); err != nil {
-		return s.table.At("capacity", err)
+	if s.preset, err = s.puzzles.Preset("preset", s.Preset); err != nil {
+		return err
 	}
 	if s.Level > 0 && s.preset.Levels == 0 {
 		return s.table.Errorf("level", "preset %s is no ladder, and has no levels; leave the key out", s.Preset)
@@ -161,10 +140,10 @@ func (s *set) episodes() int64 {
 	return s.ends[len(s.ends)-1]
 }
 
-// seat returns who plays a puzzle's n-th episode, and which of its repeats that is.
-func (s *set) seat(n int64) (_ *entrant, repeat int) {
+// agentAt returns who plays a puzzle's n-th episode, and which of its repeats that is.
+func (s *set) agentAt(n int64) (_ *namedAgent, repeat int) {
 	i, _ := slices.BinarySearch(s.ends, n+1)
-	return s.entrants[i], s.entrants[i].Repeats - int(s.ends[i]-n)
+	return s.agents[i], s.agents[i].Repeats - int(s.ends[i]-n)
 }
 
 // invalid is the status of a line that is no puzzle.

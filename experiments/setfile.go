@@ -1,12 +1,7 @@
 package experiments
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"io"
-	"iter"
 	"slices"
 	"strings"
 
@@ -14,51 +9,15 @@ import (
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/env/puzzlefile"
 	"github.com/parlab/parlab/internal/progress"
-	"github.com/parlab/parlab/internal/specfile"
 	"github.com/parlab/parlab/internal/textio"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
-// scan yields the puzzles of one of the set's files, and then notes the
-// checksum of the very bytes that it read.
-func (s *set) scan(spec *specfile.File, path string) iter.Seq2[puzzlefile.Entry, error] {
-	return func(yield func(puzzlefile.Entry, error) bool) {
-		file, err := textio.Open(spec.Path(path))
-		if err != nil {
-			yield(puzzlefile.Entry{}, err)
-			return
-		}
-		defer func() { _ = file.Close() }()
-		options := puzzlefile.Options{Game: s.Game, Frame: env.Frame{Goal: s.Goal, TopFirst: s.TopFirst, Capacity: s.Capacity, Zero: s.Zero}}
-		hash := sha256.New()
-		// Errors are stored, so they name the file as the spec does, whatever the working folder.
-		for entry, err := range puzzlefile.Read(path, io.TeeReader(file, hash), options) {
-			if !yield(entry, err) {
-				return
-			}
-		}
-		s.inputs[path] = hex.EncodeToString(hash.Sum(nil))
-	}
-}
-
-func (s *set) readExcluded(spec *specfile.File) error {
-	s.barred = new(env.Barred)
-	for _, path := range s.Exclude {
-		for entry, err := range s.scan(spec, path) {
-			if err = cmp.Or(err, entry.Err); err != nil {
-				return err
-			}
-			s.barred.Add(entry.Game, entry.State)
-		}
-	}
-	return nil
-}
-
-func (s *set) readFile(spec *specfile.File) error {
+func (s *set) readFile() error {
 	if s.table.Has("par") {
 		return s.table.Errorf("par", "par narrows what a preset deals; to narrow a file, filter what 'parlab solve' prints for it")
 	}
-	for entry, err := range s.scan(spec, s.File) {
+	for entry, err := range s.puzzles.Read(s.table.File().Context(), s.puzzles.Source(s.File)) {
 		switch {
 		case err != nil:
 			return s.table.At("file", err)
@@ -82,7 +41,7 @@ func (s *set) readFile(spec *specfile.File) error {
 		return s.table.Errorf("count", "count is %d, but %s gives only %d puzzles; lower it, or leave it out to take all",
 			s.Count, usererr.Quote(s.File), len(s.entries))
 	}
-	s.Count, s.Nodes = len(s.entries), cmp.Or(s.Nodes, defaultNodes)
+	s.Count = len(s.entries)
 	return nil
 }
 
@@ -96,17 +55,14 @@ func (s *set) takes(entry *puzzlefile.Entry) bool {
 // prove searches one of the file's puzzles. Of those that are unsolvable only as
 // they were read, it remarks on one.
 func (s *set) prove(ctx context.Context, entry *puzzlefile.Entry, tables env.Tables) (env.Puzzle, error) {
-	p, err := entry.Prove(ctx, env.Search{Nodes: s.Nodes, Tables: tables})
+	p, err := entry.Prove(ctx, env.Search{Tables: tables})
 	if p.Status == env.Unsolvable && !s.doubted.Load() {
 		if doubt := entry.Doubt(ctx); doubt != "" && !s.doubted.Swap(true) {
-			progress.Notef(ctx, "%v", textio.At(s.File, entry.Line, usererr.Errorf("unsolvable: %s", flagsAsKeys.Replace(doubt))))
+			progress.Notef(ctx, "%v", textio.At(s.File, entry.Line, usererr.Errorf("unsolvable: %s", doubt)))
 		}
 	}
 	return p, err
 }
-
-// flagsAsKeys rewords advice about the flags of parlab solve for a spec.
-var flagsAsKeys = strings.NewReplacer("--goal gap-first", `the set's goal = "gap-first"`, "--top-first", "the set's top_first = true")
 
 func invalidRow(entry *puzzlefile.Entry) store.Puzzle {
 	row := store.Puzzle{Level: entry.Level, Puzzle: strings.ToValidUTF8(entry.Text, "\uFFFD"), Status: invalid, Error: entry.Err.Error()}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/experiments/internal/journal"
-	"github.com/parlab/parlab/internal/outdir"
+	"github.com/parlab/parlab/internal/job"
 	"github.com/parlab/parlab/internal/progress"
 )
 
@@ -97,7 +97,7 @@ func (v *viewer) status(ctx context.Context, shard Shard, total int64) Status {
 	if shard.whole() && len(v.cluster.merges) > 0 {
 		task, queued = v.cluster.merges[0], true
 	}
-	held := outdir.Held(v.dir, shard.name())
+	held := job.Held(v.dir, shard.name())
 	s := Status{Shard: shard, Total: total, Job: task.ID(), Saved: min(journal.Progress(filepath.Join(work, journalFile)), total)}
 	log := v.cluster.log(v.arrays, shard)
 	if failure := filepath.Join(work, failureFile); log == "" && exists(failure) {

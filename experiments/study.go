@@ -17,7 +17,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/experiments/specs"
+	"github.com/parlab/parlab/internal/spec"
 )
 
 // A Study is a spec that has been checked, with its input files read.
@@ -26,22 +27,22 @@ type Study struct {
 	// Seed starts as the spec's own, and may be changed before a run.
 	Seed uint64
 
-	file     *specfile.File
+	file     *spec.File
 	settings settings
 	sets     []*set
-	entrants []*entrant
+	agents   []*namedAgent
 }
 
 // settings are a spec's top table.
 type settings struct {
-	Seed       uint64           `toml:"seed" json:"-"`
-	Steps      bool             `toml:"steps"`
-	Measures   bool             `toml:"measures"`
-	Labels     bool             `toml:"labels"`
-	LabelNodes int64            `toml:"label_nodes" range:"1,1000000000000"`
-	Tables     env.Tables       `toml:"tables"`
-	Puzzles    []specfile.Table `toml:"puzzles" json:"-"`
-	Agents     []specfile.Table `toml:"agents" json:"-"`
+	Seed       uint64       `toml:"seed" json:"-"`
+	Steps      bool         `toml:"steps"`
+	Measures   bool         `toml:"measures"`
+	Labels     bool         `toml:"labels"`
+	LabelNodes int64        `toml:"label_nodes" range:"1,1000000000000"`
+	Tables     env.Tables   `toml:"tables"`
+	Puzzles    []spec.Table `toml:"puzzles" json:"-"`
+	Agents     []spec.Table `toml:"agents" json:"-"`
 }
 
 // The limits that no single key's range states.
@@ -55,8 +56,8 @@ const (
 const defaultLabelNodes = 1_000_000
 
 // Load reads the spec in a file, or the built-in spec of that name.
-func Load(spec string) (*Study, error) {
-	file, err := specfile.Open(spec, specfile.Run)
+func Load(name string) (*Study, error) {
+	file, err := spec.Open(name, spec.Run, specs.Files())
 	if err != nil {
 		return nil, err
 	}
@@ -65,14 +66,14 @@ func Load(spec string) (*Study, error) {
 
 // Parse reads a spec from text. Its relative paths start at the working folder.
 func Parse(text string) (*Study, error) {
-	file, err := specfile.Parse("spec", ".", text)
+	file, err := spec.Parse("spec", ".", text)
 	if err != nil {
 		return nil, err
 	}
 	return newStudy(file)
 }
 
-func newStudy(file *specfile.File) (*Study, error) {
+func newStudy(file *spec.File) (*Study, error) {
 	s := &Study{file: file}
 	for _, read := range []func() error{s.readSettings, s.readSets, s.readAgents, s.checkSize} {
 		if err := read(); err != nil {
@@ -113,7 +114,7 @@ func (s *Study) checkSize() error {
 }
 
 // nameOf returns the name that the table gives under the key, or else the fallback.
-func nameOf(table specfile.Table, key, given, fallback string) (string, error) {
+func nameOf(table spec.Table, key, given, fallback string) (string, error) {
 	switch {
 	case !table.Has(key):
 	case strings.TrimSpace(given) == "":

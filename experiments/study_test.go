@@ -7,7 +7,8 @@ import (
 
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/experiments"
-	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/experiments/specs"
+	"github.com/parlab/parlab/internal/spec"
 )
 
 const (
@@ -54,7 +55,7 @@ func TestBadSpecsAreRefusedBeforeAnyWork(t *testing.T) {
 }
 
 func TestBuiltinsLoad(t *testing.T) {
-	for _, name := range specfile.Names(specfile.Run) {
+	for _, name := range spec.Names(specs.Files(), spec.Run) {
 		if _, err := experiments.Load(name); err != nil {
 			t.Error(err)
 		}
@@ -62,7 +63,7 @@ func TestBuiltinsLoad(t *testing.T) {
 }
 
 func TestTheAgentsStudyHasEveryPreset(t *testing.T) {
-	study, err := specfile.FindBuiltin("agents")
+	study, err := spec.FindBuiltin(specs.Files(), "agents")
 	must(t, err)
 	for _, game := range env.Games() {
 		for _, preset := range game.Presets {

@@ -13,7 +13,7 @@ import (
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/experiments/internal/slurm"
 	"github.com/parlab/parlab/internal/atomicfile"
-	"github.com/parlab/parlab/internal/outdir"
+	"github.com/parlab/parlab/internal/job"
 	"github.com/parlab/parlab/internal/progress"
 	"github.com/parlab/parlab/internal/usererr"
 )
@@ -49,7 +49,7 @@ func (s *Study) Submit(ctx context.Context, dir string, how Submission) ([]Job, 
 	if err := how.check(dir); err != nil {
 		return nil, err
 	}
-	r, err := s.newRun(dir, Options{Workers: how.Workers, Force: how.Force})
+	r, err := s.newRun(ctx, dir, Options{Workers: how.Workers, Force: how.Force})
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +100,11 @@ func (s *submitter) begin(ctx context.Context) (finished bool, err error) {
 		_, err := (Shard{}).open(s.dir, s.manifest)
 		return err == nil, nil
 	}
-	if err := s.claim("submission"); err != nil {
+	s.folder, err = s.job("submission").Claim(ctx, s.dir)
+	if err != nil {
+		return false, err
+	}
+	if err := job.Reserve(s.dir, slurmFiles...); err != nil {
 		return false, err
 	}
 	return s.finished(ctx)
@@ -183,7 +187,7 @@ func (s *submitter) missing(ctx context.Context) (indexes []int, err error) {
 		case err == nil:
 		case !errors.Is(err, errUnfinished) && !errors.Is(err, usererr.ErrInput):
 			return nil, err
-		case !queued && outdir.Held(s.dir, shard.name()):
+		case !queued && job.Held(s.dir, shard.name()):
 			return nil, fmt.Errorf("shard %s is running outside Slurm; wait for it to end, or stop it", shard)
 		default:
 			indexes = append(indexes, i)
@@ -202,13 +206,13 @@ func (s *submitter) submitArray(ctx context.Context, a array, shards []int) erro
 			ending = append(ending, task.ID())
 		}
 	}
-	job := Job{
+	j := Job{
 		ID:     fmt.Sprintf("ARRAY%d", len(s.jobs)+1),
 		About:  fmt.Sprintf("shards %s of %d", slurm.Ranges(shards), a.count),
 		Script: s.scripts.shards(a),
 	}
-	err := s.sbatch(ctx, &job, a.name(), a.log("%a"), append(dependency(nil, ending), "--array="+slurm.Ranges(indexes))...)
-	s.ok = append(s.ok, job.ID)
+	err := s.sbatch(ctx, &j, a.name(), a.log("%a"), append(dependency(nil, ending), "--array="+slurm.Ranges(indexes))...)
+	s.ok = append(s.ok, j.ID)
 	return err
 }
 
@@ -221,8 +225,8 @@ func (s *submitter) submitMerge(ctx context.Context) error {
 		}
 	}
 	s.release() // the merge may start at once, and needs the folder to itself
-	job := Job{ID: "MERGE", About: mergeName, Script: s.scripts.merge()}
-	return s.sbatch(ctx, &job, mergeName, mergeName+".log", append(dependency(s.ok, s.over), "--kill-on-invalid-dep=yes")...)
+	j := Job{ID: "MERGE", About: mergeName, Script: s.scripts.merge()}
+	return s.sbatch(ctx, &j, mergeName, mergeName+".log", append(dependency(s.ok, s.over), "--kill-on-invalid-dep=yes")...)
 }
 
 func dependency(ok, over []string) []string {
@@ -241,24 +245,24 @@ func dependency(ok, over []string) []string {
 
 // sbatch submits the job. The user's arguments come before those that the run
 // relies on, since the last of two wins.
-func (s *submitter) sbatch(ctx context.Context, job *Job, name, log string, args ...string) (err error) {
+func (s *submitter) sbatch(ctx context.Context, j *Job, name, log string, args ...string) (err error) {
 	script := s.cluster.path(name + ".sh")
 	args = slices.Concat([]string{"--requeue"}, s.how.Sbatch, []string{
 		"--parsable", "--job-name=" + s.cluster.prefix + name, "--nodes=1", "--ntasks=1",
 		"--open-mode=append", "--output=" + filepath.Join(slurm.Literal(s.cluster.path("")), log),
 	}, args, []string{script})
-	job.Command = "sbatch " + slurm.Quote(args...)
+	j.Command = "sbatch " + slurm.Quote(args...)
 	if !s.how.DryRun {
 		if err := os.MkdirAll(filepath.Dir(script), 0o777); err != nil {
 			return err
 		}
-		if err := atomicfile.WriteBytes(script, []byte(job.Script)); err != nil {
+		if err := atomicfile.WriteBytes(script, []byte(j.Script)); err != nil {
 			return err
 		}
-		if job.ID, err = slurm.Submit(ctx, args); err != nil {
+		if j.ID, err = slurm.Submit(ctx, args); err != nil {
 			return err
 		}
 	}
-	s.jobs = append(s.jobs, *job)
+	s.jobs = append(s.jobs, *j)
 	return nil
 }

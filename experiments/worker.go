@@ -5,13 +5,12 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"runtime/debug"
 
 	"github.com/parlab/parlab/agents"
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/experiments/internal/journal"
 	"github.com/parlab/parlab/experiments/internal/label"
+	"github.com/parlab/parlab/internal/job"
 	"github.com/parlab/parlab/internal/rowid"
 	"github.com/parlab/parlab/internal/seed"
 	"github.com/parlab/parlab/internal/usererr"
@@ -23,15 +22,16 @@ const mostDrivers = 16
 // A worker turns puzzles and episodes into rows, on one goroutine.
 type worker struct {
 	*Study
-	rows         journal.Rows
-	drivers      map[*entrant]*agents.Driver
+	rows         *store.Batch
+	drivers      map[*namedAgent]*agents.Driver
 	labeller     *label.Labeller
 	firstMeasure map[*env.Game]int
 	hints        []store.Hint
+	steps        int // of the latest episode
 }
 
-func (s *Study) newWorker() *worker {
-	w := &worker{Study: s, drivers: map[*entrant]*agents.Driver{}}
+func (s *Study) newWorker(m *store.Manifest) *worker {
+	w := &worker{Study: s, rows: m.NewBatch(), drivers: map[*namedAgent]*agents.Driver{}}
 	_, w.firstMeasure = s.measures()
 	if s.settings.Labels {
 		w.labeller = label.New(env.Search{Nodes: s.settings.LabelNodes, Tables: s.settings.Tables})
@@ -41,11 +41,9 @@ func (s *Study) newWorker() *worker {
 
 // deal is the study's, with any fault placed in the spec.
 func (w *worker) deal(ctx context.Context, set *set, index int) (d *dealt, err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			err = panicked(r, "making puzzle %d of the set %s, with seed %d", index+1, usererr.Quote(set.Name), w.Seed)
-		}
-	}()
+	defer job.Recover(&err, func() string {
+		return fmt.Sprintf("making puzzle %d of the set %s, with seed %d", index+1, usererr.Quote(set.Name), w.Seed)
+	})
 	if d, err = w.Study.deal(ctx, set, index); err != nil && ctx.Err() == nil {
 		err = set.table.At("par", err)
 	}
@@ -54,11 +52,9 @@ func (w *worker) deal(ctx context.Context, set *set, index int) (d *dealt, err e
 
 // measure adds the puzzle's row.
 func (w *worker) measure(ctx context.Context, d *dealt) (err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			err = panicked(r, "measuring the puzzle %s", d.row.Puzzle)
-		}
-	}()
+	defer job.Recover(&err, func() string {
+		return fmt.Sprintf("measuring the puzzle %s", d.row.Puzzle)
+	})
 	row := d.row
 	if first, ok := w.firstMeasure[d.Game]; ok {
 		readings, err := d.Game.Measures.Take(ctx, d.Puzzle, w.settings.Measures)
@@ -75,50 +71,48 @@ func (w *worker) measure(ctx context.Context, d *dealt) (err error) {
 }
 
 // play adds the rows of one episode: its steps, if they are kept, and then its own.
-func (w *worker) play(ctx context.Context, d *dealt, e *entrant, repeat int) (err error) {
+func (w *worker) play(ctx context.Context, d *dealt, a *namedAgent, repeat int) (err error) {
 	set, index := d.row.Set, d.row.Index
-	episodeSeed := uint64(seed.Seed(w.Seed).Name("episodes").Name(set).Index(index).Name(e.Name).Index(repeat))
-	defer func() {
-		if r := recover(); r != nil {
-			err = panicked(r, "the agent %s played repeat %d of puzzle %d of the set %s, with seed %d\npuzzle: %s\nepisode seed: %d",
-				usererr.Quote(e.Name), repeat, index+1, usererr.Quote(set), w.Seed, d.row.Puzzle, episodeSeed)
-		}
-	}()
+	episodeSeed := uint64(seed.Seed(w.Seed).Name("episodes").Name(set).Index(index).Name(a.Name).Index(repeat))
+	defer job.Recover(&err, func() string {
+		return fmt.Sprintf("the agent %s played repeat %d of puzzle %d of the set %s, with seed %d\npuzzle: %s\nepisode seed: %d",
+			usererr.Quote(a.Name), repeat, index+1, usererr.Quote(set), w.Seed, d.row.Puzzle, episodeSeed)
+	})
 	if w.labeller != nil {
 		w.labeller.Begin(d.Puzzle)
 	}
-	id, steps, driver := rowid.Episode(w.Seed, set, index, e.Name, repeat), 0, w.driver(e)
-	w.hints = w.hints[:0]
+	id, driver := rowid.Episode(w.Seed, set, index, a.Name, repeat), w.driver(a)
+	w.hints, w.steps = w.hints[:0], 0
 	driver.Watch = func(turn agents.Turn) {
 		if turn.Advice.Kind != "" {
-			w.hints = append(w.hints, store.Hint{Step: steps, Kind: turn.Advice.Kind})
+			w.hints = append(w.hints, store.Hint{Step: w.steps, Kind: turn.Advice.Kind})
 		}
 		if w.settings.Steps && err == nil {
-			err = w.addStep(ctx, d.Game, id, steps, &turn)
+			err = w.addStep(ctx, d.Game, id, w.steps, &turn)
 		}
-		steps++
+		w.steps++
 	}
 	result, failure := driver.Play(ctx, d.Puzzle, episodeSeed, repeat)
 	if failure != nil {
-		return cmp.Or(ctx.Err(), fmt.Errorf("agent %s on puzzle %d of the set %s: %w", usererr.Quote(e.Name), index+1, usererr.Quote(set), failure))
+		return cmp.Or(ctx.Err(), fmt.Errorf("agent %s on puzzle %d of the set %s: %w", usererr.Quote(a.Name), index+1, usererr.Quote(set), failure))
 	}
-	row := episodeRow(d, e, result)
+	row := episodeRow(d, a, result)
 	row.EpisodeID, row.Repeat, row.HintLog = id, repeat, w.hints
 	w.rows.Episode(&row)
 	return err
 }
 
-func (w *worker) driver(e *entrant) *agents.Driver {
-	if w.drivers[e] == nil {
+func (w *worker) driver(a *namedAgent) *agents.Driver {
+	if w.drivers[a] == nil {
 		for other := range w.drivers { // any will do: no result depends on a driver's past
 			if len(w.drivers) < mostDrivers {
 				break
 			}
 			delete(w.drivers, other)
 		}
-		w.drivers[e] = e.plan.NewDriver()
+		w.drivers[a] = a.plan.NewDriver()
 	}
-	return w.drivers[e]
+	return w.drivers[a]
 }
 
 func (w *worker) addStep(ctx context.Context, game *env.Game, episodeID string, step int, turn *agents.Turn) error {
@@ -135,25 +129,20 @@ func (w *worker) addStep(ctx context.Context, game *env.Game, episodeID string, 
 	return nil
 }
 
-func episodeRow(d *dealt, e *entrant, r agents.Result) store.Episode {
+func episodeRow(d *dealt, a *namedAgent, r agents.Result) store.Episode {
 	row := store.Episode{
-		PuzzleID: d.row.PuzzleID, Set: d.row.Set, Agent: e.Name, Outcome: store.Outcome(r.Outcome),
+		PuzzleID: d.row.PuzzleID, Set: d.row.Set, Agent: a.Name, Outcome: store.Outcome(r.Outcome),
 		Moves: r.Moves, Route: d.Game.FormatRoute(r.Route), Actions: r.Actions, Taps: r.Taps,
 		Hints: r.Hints, Undos: r.Undos, Restarts: r.Restarts, ExtraShelf: r.Assisted, Effort: int(r.Effort),
 	}
 	if par, proved := d.Par(); proved && r.Outcome == agents.Solved {
 		row.Excess = store.Some(r.Moves - par)
 	}
-	if e.plan.Clock {
+	if a.plan.Clock {
 		row.Seconds = store.Some(r.Seconds)
 	}
-	if e.plan.Clock && d.Stars != (env.StarTimes{}) {
+	if a.plan.Clock && d.Stars != (env.StarTimes{}) {
 		row.Stars = store.Some(r.Stars)
 	}
 	return row
-}
-
-// panicked turns a recovered panic into an error that tells how to see it again.
-func panicked(value any, when string, args ...any) error {
-	return fmt.Errorf("panic: %v\nwhile %s\n\n%s", value, fmt.Sprintf(when, args...), debug.Stack())
 }

@@ -8,25 +8,25 @@ import (
 )
 
 // card returns the dataset card, in Markdown.
-func (j *job) card() string {
+func (e *exporter) card() string {
 	var c page
-	c.line("# A parlab dataset\n\nPuzzles and play from one parlab run, as %s. %s\n", j.Format, j.provenance())
-	j.contents(&c)
-	if j.Split != "" {
-		j.splitting(&c)
+	c.line("# A parlab dataset\n\nPuzzles and play from one parlab run, as %s. %s\n", e.Format, e.provenance())
+	e.contents(&c)
+	if e.Split != "" {
+		e.splitting(&c)
 	} else {
 		c.line("The data is not split, so it has no test side.\n")
 	}
-	if j.Observations {
-		j.environments(&c)
+	if e.Observations {
+		e.environments(&c)
 	}
-	j.columns(&c)
+	e.columns(&c)
 	fence := "```"
-	for strings.Contains(j.run.Spec, fence) {
+	for strings.Contains(e.run.Spec, fence) {
 		fence += "`"
 	}
-	c.line("## How it was made\n\nBy `parlab run`, version %s, with the seed %d and this spec:\n", j.run.Program, j.run.Seed)
-	c.line("%stoml\n%s\n%s", fence, strings.TrimSpace(j.run.Spec), fence)
+	c.line("## How it was made\n\nBy `parlab run`, version %s, with the seed %d and this spec:\n", e.run.Program, e.run.Seed)
+	c.line("%stoml\n%s\n%s", fence, strings.TrimSpace(e.run.Spec), fence)
 	return c.String()
 }
 
@@ -63,8 +63,8 @@ func (p *page) row(cells ...any) {
 const recordedKind = "recorded"
 
 // provenance says who played.
-func (j *job) provenance() string {
-	for _, p := range j.pairings() {
+func (e *exporter) provenance() string {
+	for _, p := range e.pairings() {
 		if p.agent.Kind == recordedKind {
 			return "The play is simulated, except that agents of the kind recorded replay what was recorded elsewhere."
 		}
@@ -72,21 +72,21 @@ func (j *job) provenance() string {
 	return "The play is simulated: programs made every move, and no person did."
 }
 
-func (j *job) contents(c *page) {
+func (e *exporter) contents(c *page) {
 	c.line("## Contents\n")
 	switch {
-	case j.Format == Minari:
+	case e.Format == Minari:
 		c.table("Dataset", "Episodes")
-	case j.Split == "":
+	case e.Split == "":
 		c.table("Table", "Rows")
 	default:
 		c.table("Table", "Rows", "Train", "Validation", "Test")
 	}
-	for _, o := range j.written {
-		switch name := j.pattern(o); {
-		case j.Format == Minari || j.Split == "":
+	for _, o := range e.written {
+		switch name := e.pattern(o); {
+		case e.Format == Minari || e.Split == "":
 			c.row(name, o.rows)
-		case j.Split == ByState && o.name != steps:
+		case e.Split == ByState && o.name != steps:
 			c.row(name, o.rows, "", "", "")
 		default:
 			c.row(name, o.rows, o.bySide[0], o.bySide[1], o.bySide[2])
@@ -94,15 +94,15 @@ func (j *job) contents(c *page) {
 	}
 	c.line("")
 	c.table("Set", "Source", "Puzzles")
-	for _, set := range j.run.Sets {
-		if chosen(set.Name, j.Sets) {
+	for _, set := range e.run.Sets {
+		if chosen(set.Name, e.Sets) {
 			c.row(set.Name, set.Preset+set.File, set.Count)
 		}
 	}
 	c.line("")
 	c.table("Agent", "Kind", "Episodes a puzzle", "Simulates a person")
-	for _, agent := range j.run.Agents {
-		if chosen(agent.Name, j.Agents) {
+	for _, agent := range e.run.Agents {
+		if chosen(agent.Name, e.Agents) {
 			c.row(agent.Name, agent.Kind, agent.Repeats, map[bool]string{true: "yes", false: "no"}[agent.Simulated])
 		}
 	}
@@ -110,35 +110,35 @@ func (j *job) contents(c *page) {
 }
 
 // pattern returns what a reader is given to find an output.
-func (j *job) pattern(o output) string {
-	if j.Format == Minari {
+func (e *exporter) pattern(o output) string {
+	if e.Format == Minari {
 		return o.name
 	}
-	return j.fileName(o.name, "*")
+	return e.fileName(o.name, "*")
 }
 
-func (j *job) splitting(c *page) {
+func (e *exporter) splitting(c *page) {
 	c.line("## Split\n\nBy %s, in the shares %d, %d and %d, with the seed %d. "+
 		"Positions that differ only by relabelling count as one; a board and its mirror image may lie on two sides.\n",
-		j.Split, j.Shares[0], j.Shares[1], j.Shares[2], j.Seed)
-	if j.Split == ByPuzzle {
+		e.Split, e.Shares[0], e.Shares[1], e.Shares[2], e.Seed)
+	if e.Split == ByPuzzle {
 		c.line("No test puzzle is also a training puzzle.")
 	} else {
 		c.line("Only the first step from each state is kept. Puzzles and episodes are not split, " +
 			"so a test state may lie one move from a training state.")
 	}
-	c.line("%s\n", j.overlap())
+	c.line("%s\n", e.overlap())
 }
 
 // overlap says how much of the test side training has seen.
-func (j *job) overlap() string {
-	c := j.census
+func (e *exporter) overlap() string {
+	c := e.census
 	switch {
 	case c == nil:
 		return "The run stored no steps, so no states were compared."
 	case c.states == 0:
 		return "The test side has no steps."
-	case j.Split == ByState:
+	case e.Split == ByState:
 		return fmt.Sprintf("Of the %d test states, %d also occur in training.", c.states, c.sharedStates)
 	}
 	return fmt.Sprintf("Of the %d test states, %d (%.1f%%) also occur in training; they are the states of %d (%.1f%%) of the %d test steps.",
@@ -146,19 +146,19 @@ func (j *job) overlap() string {
 		c.sharedSteps, 100*float64(c.sharedSteps)/float64(c.steps), c.steps)
 }
 
-func (j *job) environments(c *page) {
+func (e *exporter) environments(c *page) {
 	c.line("## Environments\n\nObservations, masks and action numbers are those of `gymnasium.make(id, **json.loads(keywords))`.\n")
 	c.table("Set", "Agent", "Observation", "Actions", "Id", "Keywords")
-	for _, g := range j.gyms.all {
+	for _, g := range e.gyms.all {
 		shape := strings.ReplaceAll(strings.Trim(fmt.Sprint(g.env.Space().Shape()), "[]"), " ", "×")
 		c.row(g.set.Name, g.agent.Name, shape, len(g.env.Actions()), g.id(), jsonCell(mustJSON(g.keywords())))
 	}
 	c.line("")
 }
 
-func (j *job) columns(c *page) {
+func (e *exporter) columns(c *page) {
 	c.line("## Columns\n")
-	switch j.Format {
+	switch e.Format {
 	case Minari:
 		c.line("Set `MINARI_DATASETS_PATH` to this folder, and call `minari.load_dataset`. An episode has `observations`, " +
 			"`actions`, `rewards`, `terminations`, `truncations` and `infos[\"action_mask\"]`. " +
@@ -167,7 +167,7 @@ func (j *job) columns(c *page) {
 	case CSV:
 		c.line("Text is in quotes, and a null is an empty cell. Text that a spreadsheet would take for a formula has a `'` before it.\n")
 	}
-	for _, o := range j.written {
+	for _, o := range e.written {
 		c.line("### %s\n", o.name)
 		c.table("Column", "Type", "Meaning")
 		for _, col := range o.columns {
@@ -177,18 +177,18 @@ func (j *job) columns(c *page) {
 	}
 }
 
-func (j *job) summary() string {
+func (e *exporter) summary() string {
 	var s page
-	for _, o := range j.written {
-		if j.Format == Minari {
+	for _, o := range e.written {
+		if e.Format == Minari {
 			s.line("%s: %d episodes", o.name, o.rows)
 		} else {
-			s.line("%s: %d rows", filepath.Join(j.out, j.pattern(o)), o.rows)
+			s.line("%s: %d rows", filepath.Join(e.out, e.pattern(o)), o.rows)
 		}
 	}
-	if j.census != nil {
-		s.line("%s", j.overlap())
+	if e.census != nil {
+		s.line("%s", e.overlap())
 	}
-	s.line("The dataset card is %s.", filepath.Join(j.out, cardFile))
+	s.line("The dataset card is %s.", filepath.Join(e.out, cardFile))
 	return s.String()
 }

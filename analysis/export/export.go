@@ -11,17 +11,14 @@ package export
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/internal/atomicfile"
-	"github.com/parlab/parlab/internal/outdir"
+	"github.com/parlab/parlab/internal/job"
 	"github.com/parlab/parlab/internal/usererr"
-	"github.com/parlab/parlab/internal/version"
 )
 
 // A Format is a form of export. The empty value means Parquet.
@@ -50,11 +47,12 @@ type Options struct {
 	Shares []int
 	Seed   uint64
 	// Force replaces another export in the folder, or writes beside other files.
+	// It never replaces a file that parlab did not write, nor a card that was edited.
 	Force bool
 }
 
-// A job is one export under way.
-type job struct {
+// An exporter is one export under way.
+type exporter struct {
 	Options
 	run  *store.Run
 	out  string
@@ -80,73 +78,78 @@ func Write(ctx context.Context, dir, out string, options Options) (summary strin
 	if err != nil {
 		return "", err
 	}
-	j := &job{Options: options, run: run, out: out}
-	if err := j.prepare(ctx); err != nil {
+	e := &exporter{Options: options, run: run, out: out}
+	if err := e.prepare(ctx); err != nil {
 		return "", err
 	}
-	folder, err := outdir.Claim(out, outdir.Job{Kind: "export", Identity: j.identity(), Files: j.files(), Force: j.Force})
+	claim, err := e.job()
 	if err != nil {
 		return "", err
 	}
-	defer folder.Close()
-	if err := folder.Clear(); err != nil {
+	err = claim.Run(ctx, out, func(folder *job.Folder) error {
+		if err := folder.Clear(); err != nil {
+			return err
+		}
+		err := e.write(ctx)
+		if err != nil {
+			_ = folder.Clear() // so that no part passes for the whole; the first error matters more
+		}
+		return err
+	})
+	if err != nil {
 		return "", err
 	}
-	if err := j.write(ctx); err != nil {
-		_ = folder.Clear() // so that no part passes for the whole; the first error matters more
-		return "", err
-	}
-	return j.summary(), nil
+	return e.summary(), nil
 }
 
 // prepare checks everything that can be checked before the folder is touched.
-func (j *job) prepare(ctx context.Context) (err error) {
-	j.Format = cmp.Or(j.Format, Parquet)
-	j.Observations = j.Observations || j.Format == Minari
-	if err := cmp.Or(j.checkFormat(), j.checkSplit(), j.checkNames(), j.checkFolder()); err != nil {
+func (e *exporter) prepare(ctx context.Context) (err error) {
+	e.Format = cmp.Or(e.Format, Parquet)
+	e.Observations = e.Observations || e.Format == Minari
+	if err := cmp.Or(e.checkFormat(), e.checkSplit(), e.checkNames(), e.checkFolder()); err != nil {
 		return err
 	}
-	if err := j.run.Verify(ctx); err != nil {
+	if err := e.run.Verify(ctx); err != nil {
 		return err
 	}
-	if j.Observations {
-		if j.gyms, err = j.findGyms(ctx); err != nil {
+	if e.Observations {
+		if e.gyms, err = e.findGyms(ctx); err != nil {
 			return err
 		}
 	}
-	if j.Format == Minari {
-		return j.checkMinari()
+	if e.Format == Minari {
+		return e.checkMinari(ctx)
 	}
 	return nil
 }
 
-func (j *job) checkFormat() error {
+func (e *exporter) checkFormat() error {
 	known := []string{string(Parquet), string(CSV), string(JSONL), string(Minari)}
 	switch {
-	case !slices.Contains(known, string(j.Format)):
-		return usererr.Unknown("format", string(j.Format), known)
-	case j.PartRows < 0:
-		return usererr.Errorf("a part cannot have %d rows; give 1 or more, or 0 for whole tables", j.PartRows)
-	case j.Format == Minari && (j.PartRows > 0 || j.Split == ByState):
+	case !slices.Contains(known, string(e.Format)):
+		return usererr.Unknown("format", string(e.Format), known)
+	case e.PartRows < 0:
+		return usererr.Errorf("a part cannot have %d rows; give 1 or more, or 0 for whole tables", e.PartRows)
+	case e.Format == Minari && (e.PartRows > 0 || e.Split == ByState):
 		return usererr.Errorf("a Minari dataset holds whole episodes, so it has no parts and no split by state; drop that option")
-	case !j.run.HasSteps && (j.Observations || j.Split == ByState):
-		return usererr.Errorf("the run in %s stored no steps, which this export needs; run it again with steps = true in its spec", j.run.Dir)
+	case !e.run.HasSteps && (e.Observations || e.Split == ByState):
+		return usererr.Errorf("the run in %s stored no steps, which this export needs; run it again with steps = true in its spec", e.run.Dir)
 	}
 	return nil
 }
 
-func (j *job) checkNames() error {
+func (e *exporter) checkNames() error {
 	var sets, agents []string
-	for _, set := range j.run.Sets {
+	for _, set := range e.run.Sets {
 		sets = append(sets, set.Name)
 	}
-	for _, agent := range j.run.Agents {
+	for _, agent := range e.run.Agents {
 		agents = append(agents, agent.Name)
 	}
-	if err := cmp.Or(checkKnown("set", j.Sets, sets), checkKnown("agent", j.Agents, agents)); err != nil {
+	if err := cmp.Or(checkKnown("set", e.Sets, sets), checkKnown("agent", e.Agents, agents)); err != nil {
 		return err
 	}
-	if len(j.Agents) > 0 && len(j.pairings()) == 0 {
+	if len(e.Agents) > 0 && len(e.pairings()) == 0 {
 		return usererr.Errorf("none of those agents played any of those sets; choose others")
 	}
 	return nil
@@ -161,12 +164,12 @@ func checkKnown(what string, names, known []string) error {
 	return nil
 }
 
-// checkFolder keeps Force from replacing the very run that is being read.
-func (j *job) checkFolder() error {
-	from, errFrom := os.Stat(j.run.Dir)
-	to, errTo := os.Stat(j.out)
+// checkFolder keeps an export from taking over the very run that it reads.
+func (e *exporter) checkFolder() error {
+	from, errFrom := os.Stat(e.run.Dir)
+	to, errTo := os.Stat(e.out)
 	if errFrom == nil && errTo == nil && os.SameFile(from, to) {
-		return usererr.Errorf("%s is the run's own folder; export into another, such as %s", j.out, filepath.Join(j.out, "export"))
+		return usererr.Errorf("%s is the run's own folder; export into another, such as %s", e.out, filepath.Join(e.out, "export"))
 	}
 	return nil
 }
@@ -180,11 +183,11 @@ type pairing struct {
 	agent *store.Agent
 }
 
-func (j *job) pairings() (list []pairing) {
-	for s := range j.run.Sets {
-		for a := range j.run.Agents {
-			set, agent := &j.run.Sets[s], &j.run.Agents[a]
-			if chosen(set.Name, j.Sets) && chosen(agent.Name, j.Agents) && chosen(set.Name, agent.Sets) {
+func (e *exporter) pairings() (list []pairing) {
+	for s := range e.run.Sets {
+		for a := range e.run.Agents {
+			set, agent := &e.run.Sets[s], &e.run.Agents[a]
+			if chosen(set.Name, e.Sets) && chosen(agent.Name, e.Agents) && chosen(set.Name, agent.Sets) {
 				list = append(list, pairing{set, agent})
 			}
 		}
@@ -192,37 +195,42 @@ func (j *job) pairings() (list []pairing) {
 	return list
 }
 
-func (j *job) identity() string {
-	options := j.Options
+func (e *exporter) job() (j job.Job, err error) {
+	options := e.Options
 	options.Force = false
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%s %v %#v", version.Number, j.run.Tables, options)))
+	j = job.Job{Kind: "export", Files: e.files(), Editable: []string{cardFile}, Force: e.Force}
+	for name := range e.run.Tables {
+		j.Inputs = append(j.Inputs, filepath.Join(e.run.Dir, name+".arrow"))
+	}
+	j.Identity, err = job.Identity(e.run.Tables, options)
+	return j, err
 }
 
 // files returns the names and patterns of all that the job may write.
-func (j *job) files() []string {
+func (e *exporter) files() []string {
 	files := []string{cardFile}
-	if j.Format == Minari {
-		return append(files, j.minariFiles()...)
+	if e.Format == Minari {
+		return append(files, e.minariFiles()...)
 	}
-	for _, name := range j.tables() {
-		files = append(files, j.fileName(name, "[0-9]*"))
+	for _, name := range e.tables() {
+		files = append(files, e.fileName(name, "[0-9]*"))
 	}
 	return files
 }
 
-func (j *job) write(ctx context.Context) (err error) {
-	if j.Split != "" && j.run.HasSteps {
-		if j.census, err = j.takeCensus(ctx); err != nil {
+func (e *exporter) write(ctx context.Context) (err error) {
+	if e.Split != "" && e.run.HasSteps {
+		if e.census, err = e.takeCensus(ctx); err != nil {
 			return err
 		}
 	}
-	if j.Format == Minari {
-		err = j.writeMinari(ctx)
+	if e.Format == Minari {
+		err = e.writeMinari(ctx)
 	} else {
-		err = j.writeTables(ctx)
+		err = e.writeTables(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	return atomicfile.WriteBytes(filepath.Join(j.out, cardFile), []byte(j.card()))
+	return atomicfile.WriteBytes(filepath.Join(e.out, cardFile), []byte(e.card()))
 }

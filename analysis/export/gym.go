@@ -3,10 +3,12 @@ package export
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/textio"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
@@ -51,14 +53,14 @@ type gyms struct {
 	byNames map[[2]string][]*gym
 }
 
-func (j *job) findGyms(ctx context.Context) (*gyms, error) {
+func (e *exporter) findGyms(ctx context.Context) (*gyms, error) {
 	families := map[string][]*family{}
-	err := j.each(ctx, puzzles, "sizing the environments", func(w *walk) error {
+	err := e.each(ctx, puzzles, "sizing the environments", func(w *walk) error {
 		if !w.playable() {
 			return nil
 		}
-		game, start, err := w.position(w.get("puzzle").text)
-		set := w.get("set").text
+		game, start, err := w.position(w.get("puzzle").Text)
+		set := w.get("set").Text
 		if err != nil || slices.ContainsFunc(families[set], func(f *family) bool { return f.holds(game, start) || f.grow(game, start) }) {
 			return err
 		}
@@ -70,7 +72,7 @@ func (j *job) findGyms(ctx context.Context) (*gyms, error) {
 		return nil, err
 	}
 	found := &gyms{byNames: map[[2]string][]*gym{}}
-	for _, p := range j.pairings() {
+	for _, p := range e.pairings() {
 		for _, f := range families[p.set.Name] {
 			g, err := newGym(p, f)
 			if err != nil {
@@ -86,7 +88,7 @@ func (j *job) findGyms(ctx context.Context) (*gyms, error) {
 func newGym(p pairing, f *family) (_ *gym, err error) {
 	config := env.Config{Rules: p.agent.Rules}
 	if p.set.Preset != "" {
-		config.Preset, config.Capacity = p.set.Preset, p.set.Capacity
+		config.Preset, config.Settings = p.set.Preset, p.set.Settings
 	} else {
 		for _, start := range f.largest {
 			config.Pool = append(config.Pool, env.Puzzle{Game: f.game, Start: start})
@@ -107,7 +109,7 @@ func (g *gym) keywords() map[string]any {
 	words, rules := map[string]any{"game": g.game.Name}, g.agent.Rules
 	if g.set.Preset != "" {
 		words["preset"] = g.set.Preset
-		putUnlessZero(words, "capacity", g.set.Capacity)
+		maps.Copy(words, g.set.Settings)
 	} else {
 		var pool []string
 		for _, start := range g.largest {
@@ -153,13 +155,13 @@ type replay struct {
 
 // take replays the walk's step. It must be given all of an episode's, in order.
 func (r *replay) take(w *walk) error {
-	if w.get("step").whole == 0 {
+	if w.get("step").Whole == 0 {
 		if err := r.begin(w); err != nil {
 			return err
 		}
 	}
 	state := r.env.Episode().State()
-	action, err := r.game.ParseAction(state, w.get("action").text)
+	action, err := r.game.ParseAction(state, w.get("action").Text)
 	if err != nil {
 		return err
 	}
@@ -170,13 +172,13 @@ func (r *replay) take(w *walk) error {
 	if r.number, known = r.numbers[action]; !known {
 		r.number = -1
 	}
-	same := state.String() == w.get("state").text
+	same := state.String() == w.get("state").Text
 	r.env.Step(r.number)
-	r.last = w.get("step").whole == w.episode.get("actions").whole-1
-	if !same || r.last && r.game.FormatRoute(r.env.Episode().Kept()) != w.episode.get("route").text {
+	r.last = w.get("step").Whole == w.episode.get("actions").Whole-1
+	if !same || r.last && r.game.FormatRoute(r.env.Episode().Kept()) != w.episode.get("route").Text {
 		return usererr.Errorf("step %d of the episode %s does not replay: its hints followed another route than the puzzle's, "+
 			"or another parlab made the run; leave out the agent %s, or the observations",
-			w.get("step").whole, usererr.Quote(w.get("episode_id").text), usererr.Quote(r.agent.Name))
+			w.get("step").Whole, usererr.Quote(w.get("episode_id").Text), usererr.Quote(r.agent.Name))
 	}
 	r.before, r.after = r.after, r.before
 	r.look()
@@ -184,14 +186,14 @@ func (r *replay) take(w *walk) error {
 }
 
 func (r *replay) begin(w *walk) (err error) {
-	p := env.Puzzle{Solution: env.Solution{Status: env.Status(w.puzzle.get("status").text)}}
-	if p.Game, p.Start, err = w.position(w.puzzle.get("puzzle").text); err != nil {
+	p := env.Puzzle{Solution: env.Solution{Status: env.Status(w.puzzle.get("status").Text)}}
+	if p.Game, p.Start, err = w.position(w.puzzle.get("puzzle").Text); err != nil {
 		return err
 	}
-	if p.Route, err = p.Game.ParseRoute(w.puzzle.get("route").text); err != nil {
+	if p.Route, err = p.Game.ParseRoute(w.puzzle.get("route").Text); err != nil {
 		return err
 	}
-	for _, g := range r.gyms.byNames[[2]string{w.puzzle.get("set").text, w.episode.get("agent").text}] {
+	for _, g := range r.gyms.byNames[[2]string{w.puzzle.get("set").Text, w.episode.get("agent").Text}] {
 		if g.holds(p.Game, p.Start) {
 			r.gym = g
 			err = r.env.ResetTo(p)
@@ -199,7 +201,7 @@ func (r *replay) begin(w *walk) (err error) {
 			return err
 		}
 	}
-	return fmt.Errorf("the manifest names no set and agent for the episode %s", usererr.Quote(w.get("episode_id").text))
+	return fmt.Errorf("the manifest names no set and agent for the episode %s", usererr.Quote(w.get("episode_id").Text))
 }
 
 // look fills in the view after the step.
@@ -216,12 +218,12 @@ func (r *replay) look() {
 	}
 }
 
-func (r *replay) markBest(state env.State, label *cell) error {
-	if r.best = nil; label.null {
+func (r *replay) markBest(state env.State, label *textio.Cell) error {
+	if r.best = nil; label.Kind == textio.Null {
 		return nil
 	}
 	r.marks = resized(r.marks, len(r.env.Actions()))
-	for field := range strings.FieldsSeq(label.text) {
+	for field := range strings.FieldsSeq(label.Text) {
 		move, err := r.game.ParseMove(state, field)
 		if err != nil {
 			return err

@@ -27,12 +27,12 @@ const (
 )
 
 // checkMinari makes sure that one pair of spaces serves all the chosen episodes.
-func (j *job) checkMinari() error {
-	if pairings := j.pairings(); len(pairings) > 1 {
-		return usererr.Errorf("a Minari dataset holds one agent's play on one set, and %d such pairs are chosen; name one, as in --agent %s --set %s",
-			len(pairings), usererr.Quote(pairings[0].agent.Name), usererr.Quote(pairings[0].set.Name))
+func (e *exporter) checkMinari(ctx context.Context) error {
+	if pairings := e.pairings(); len(pairings) > 1 {
+		return usererr.Errorf("a Minari dataset holds one agent's play on one set, and %d such pairs are chosen; name one, as in %s and %s",
+			len(pairings), usererr.Option(ctx, "agent", pairings[0].agent.Name), usererr.Option(ctx, "set", pairings[0].set.Name))
 	}
-	if n := len(j.gyms.all); n != 1 {
+	if n := len(e.gyms.all); n != 1 {
 		return usererr.Errorf("a Minari dataset has one environment, and the chosen episodes need %d; give each game and board size a set of its own", n)
 	}
 	return nil
@@ -41,14 +41,14 @@ func (j *job) checkMinari() error {
 var notInID = regexp.MustCompile(`[^A-Za-z0-9_]+`)
 
 // minariIDs returns the ids of the datasets: one, or one for each side.
-func (j *job) minariIDs() (ids []string) {
+func (e *exporter) minariIDs() (ids []string) {
 	const longest = 100
-	g := j.gyms.all[0]
+	g := e.gyms.all[0]
 	name := strings.Trim(notInID.ReplaceAllString(g.set.Name+"-"+g.agent.Name, "-"), "-")
 	if name = name[:min(len(name), longest)]; name == "" {
 		name = g.game.Name
 	}
-	if j.Split == "" {
+	if e.Split == "" {
 		return []string{namespace + "/" + name + "-v0"}
 	}
 	for _, side := range sides {
@@ -57,9 +57,9 @@ func (j *job) minariIDs() (ids []string) {
 	return ids
 }
 
-func (j *job) minariFiles() []string {
+func (e *exporter) minariFiles() []string {
 	files := []string{namespaceFile}
-	for _, id := range j.minariIDs() {
+	for _, id := range e.minariIDs() {
 		files = append(files, path.Join(id, "data", metadataFile),
 			path.Join(id, "data/[0-9]*", metadataFile), path.Join(id, "data/[0-9]*", episodeFile))
 	}
@@ -72,13 +72,13 @@ type dataset struct {
 	episodes, steps, bytes int64
 }
 
-func (j *job) writeMinari(ctx context.Context) error {
+func (e *exporter) writeMinari(ctx context.Context) error {
 	var datasets []dataset
-	for _, id := range j.minariIDs() {
-		datasets = append(datasets, dataset{id: id, dir: filepath.Join(j.out, id, "data")})
+	for _, id := range e.minariIDs() {
+		datasets = append(datasets, dataset{id: id, dir: filepath.Join(e.out, id, "data")})
 	}
-	r, t := &replay{gyms: j.gyms}, newTrajectory(j.gyms.all[0])
-	err := j.each(ctx, steps, "exporting episodes", func(w *walk) (err error) {
+	r, t := &replay{gyms: e.gyms}, newTrajectory(e.gyms.all[0])
+	err := e.each(ctx, steps, "exporting episodes", func(w *walk) (err error) {
 		if err := cmp.Or(ctx.Err(), r.take(w)); err != nil {
 			return err
 		}
@@ -86,7 +86,7 @@ func (j *job) writeMinari(ctx context.Context) error {
 			return err
 		}
 		s := train
-		if j.Split != "" {
+		if e.Split != "" {
 			if s, err = w.side(); err != nil {
 				return err
 			}
@@ -97,25 +97,25 @@ func (j *job) writeMinari(ctx context.Context) error {
 		return err
 	}
 	for _, d := range datasets {
-		if err := j.describe(d); err != nil {
+		if err := e.describe(d); err != nil {
 			return err
 		}
-		j.written = append(j.written, output{name: d.id, rows: d.episodes})
+		e.written = append(e.written, output{name: d.id, rows: d.episodes})
 	}
-	return atomicfile.WriteBytes(filepath.Join(j.out, namespaceFile), []byte("{}\n"))
+	return atomicfile.WriteBytes(filepath.Join(e.out, namespaceFile), []byte("{}\n"))
 }
 
 // add writes the episode that ends at the walk's step. Its files are too many
 // to wait for the disk on each, and nothing loads before describe has run.
 func (d *dataset) add(w *walk, t *trajectory) error {
-	steps := w.episode.get("actions").whole
+	steps := w.episode.get("actions").Whole
 	table, err := t.take()
 	if err != nil {
 		return err
 	}
 	about := mustJSON(map[string]any{
-		"id": d.episodes, "total_steps": steps, "options": map[string]string{"puzzle": w.puzzle.get("puzzle").text},
-		"episode_id": w.get("episode_id").text, "puzzle_id": w.puzzle.get("puzzle_id").text, "outcome": w.episode.get("outcome").text,
+		"id": d.episodes, "total_steps": steps, "options": map[string]string{"puzzle": w.puzzle.get("puzzle").Text},
+		"episode_id": w.get("episode_id").Text, "puzzle_id": w.puzzle.get("puzzle_id").Text, "outcome": w.episode.get("outcome").Text,
 	})
 	dir := filepath.Join(d.dir, strconv.FormatInt(d.episodes, 10))
 	d.episodes, d.steps, d.bytes = d.episodes+1, d.steps+steps, d.bytes+int64(len(table)+len(about))
@@ -126,14 +126,14 @@ func (d *dataset) add(w *walk, t *trajectory) error {
 
 // describe writes the file that makes a folder a dataset. Minari wants the
 // spaces and the spec as JSON inside JSON strings.
-func (j *job) describe(d dataset) error {
-	g := j.gyms.all[0]
+func (e *exporter) describe(d dataset) error {
+	g := e.gyms.all[0]
 	space := g.env.Space()
 	about := mustJSON(map[string]any{
 		"dataset_id": d.id, "data_format": "arrow", "minari_version": minariVersion,
 		"total_episodes": d.episodes, "total_steps": d.steps, "dataset_size": math.Round(float64(d.bytes)/1e5) / 10,
 		"algorithm_name": g.agent.Name,
-		"description":    fmt.Sprintf("Play by the agent %s on the set %s. %s", g.agent.Name, g.set.Name, j.provenance()),
+		"description":    fmt.Sprintf("Play by the agent %s on the set %s. %s", g.agent.Name, g.set.Name, e.provenance()),
 		"observation_space": mustJSON(map[string]any{
 			"type": "Box", "dtype": "uint8", "shape": space.Shape(),
 			"low": filled(space.Shape(), 0), "high": filled(space.Shape(), int(space.High())),

@@ -13,6 +13,8 @@ import (
 	"github.com/apache/arrow/go/v15/parquet/file"
 	"github.com/apache/arrow/go/v15/parquet/metadata"
 	"github.com/apache/arrow/go/v15/parquet/schema"
+
+	"github.com/parlab/parlab/internal/textio"
 )
 
 // groupBytes is about the memory that a row group takes while it is gathered.
@@ -114,7 +116,7 @@ func arrowMetadata(columns []column) (metadata.KeyValueMetadata, error) {
 	return stored, err
 }
 
-func (p *parquetFile) add(row []cell) error {
+func (p *parquetFile) add(row []textio.Cell) error {
 	for i := range row {
 		p.size += p.chunks[i].add(&p.columns[i], &row[i])
 	}
@@ -125,27 +127,27 @@ func (p *parquetFile) add(row []cell) error {
 }
 
 // add appends a cell, and returns about how many bytes that took.
-func (c *chunk) add(col *column, value *cell) (size int) {
+func (c *chunk) add(col *column, value *textio.Cell) (size int) {
 	var level int16
-	if col.nullable && !value.null {
+	if col.nullable && value.Kind != textio.Null {
 		level = 1
 	}
 	if col.kind == numbers {
-		return c.addList(level, value.numbers)
+		return c.addList(level, value.List)
 	}
 	c.defined = append(c.defined, level)
 	switch {
-	case value.null:
+	case value.Kind == textio.Null:
 	case col.kind == whole:
-		c.wholes = append(c.wholes, value.whole)
+		c.wholes = append(c.wholes, value.Whole)
 	case col.kind == float:
-		c.reals = append(c.reals, value.real)
+		c.reals = append(c.reals, value.Real)
 	case col.kind == flag:
-		c.flags = append(c.flags, value.flag)
+		c.flags = append(c.flags, value.Flag)
 	default:
-		c.bytes = append(c.bytes, value.text...)
-		c.texts = append(c.texts, c.bytes[len(c.bytes)-len(value.text):])
-		return 26 + len(value.text)
+		c.bytes = append(c.bytes, value.Text...)
+		c.texts = append(c.texts, c.bytes[len(c.bytes)-len(value.Text):])
+		return 26 + len(value.Text)
 	}
 	return 10
 }

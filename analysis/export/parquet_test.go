@@ -4,6 +4,8 @@ import (
 	"io"
 	"runtime"
 	"testing"
+
+	"github.com/parlab/parlab/internal/textio"
 )
 
 // With the library's default pages, the memory that lists churn is quadratic in a row group's rows.
@@ -12,7 +14,7 @@ func TestListsAreWrittenWithoutChurn(t *testing.T) {
 	runtime.ReadMemStats(&before)
 	e, err := newParquet(io.Discard, viewColumns[:1])
 	for i := 0; i < 20_000 && err == nil; i++ {
-		err = e.add([]cell{{numbers: make([]uint8, 36)}})
+		err = e.add([]textio.Cell{{Kind: textio.List, List: make([]uint8, 36)}})
 	}
 	if err == nil {
 		err = e.finish()

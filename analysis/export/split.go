@@ -7,6 +7,7 @@ import (
 
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/seed"
+	"github.com/parlab/parlab/internal/textio"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
@@ -32,36 +33,36 @@ const (
 
 var sides = [...]string{"train", "validation", "test"}
 
-func (j *job) checkSplit() error {
+func (e *exporter) checkSplit() error {
 	const mostShare = 1_000_000
 	switch {
-	case j.Split == "" && (j.Shares != nil || j.Seed != 0):
+	case e.Split == "" && (e.Shares != nil || e.Seed != 0):
 		return usererr.Errorf("shares and a seed belong to a split; ask for one, by puzzle or by state")
-	case j.Split != "" && j.Split != ByPuzzle && j.Split != ByState:
-		return usererr.Unknown("split", string(j.Split), []string{string(ByPuzzle), string(ByState)})
-	case j.Shares == nil:
-		j.Shares = []int{80, 10, 10}
-	case len(j.Shares) != len(sides) || slices.Min(j.Shares) < 0 || j.Shares[train] == 0 || slices.Max(j.Shares) > mostShare:
+	case e.Split != "" && e.Split != ByPuzzle && e.Split != ByState:
+		return usererr.Unknown("split", string(e.Split), []string{string(ByPuzzle), string(ByState)})
+	case e.Shares == nil:
+		e.Shares = []int{80, 10, 10}
+	case len(e.Shares) != len(sides) || slices.Min(e.Shares) < 0 || e.Shares[train] == 0 || slices.Max(e.Shares) > mostShare:
 		return usererr.Errorf("%s are no shares; give three numbers up to %d, for train, validation and test, such as 80,10,10",
-			usererr.Quote(fmt.Sprint(j.Shares)), mostShare)
+			usererr.Quote(fmt.Sprint(e.Shares)), mostShare)
 	}
 	return nil
 }
 
 // sideOf places a position by its identity alone, so that twins stay together
 // even across runs, and more puzzles move none of the old ones.
-func (j *job) sideOf(identity uint64) side {
-	lot := int(seed.Mix(identity^seed.Mix(j.Seed)) % uint64(j.Shares[0]+j.Shares[1]+j.Shares[2]))
+func (e *exporter) sideOf(identity uint64) side {
+	lot := int(seed.Mix(identity^seed.Mix(e.Seed)) % uint64(e.Shares[0]+e.Shares[1]+e.Shares[2]))
 	s := train
-	for ; lot >= j.Shares[s]; s++ {
-		lot -= j.Shares[s]
+	for ; lot >= e.Shares[s]; s++ {
+		lot -= e.Shares[s]
 	}
 	return s
 }
 
 // position reads a position of the walk's current game.
 func (w *walk) position(notation string) (*env.Game, env.State, error) {
-	game, err := env.FindGame(w.puzzle.get("game").text)
+	game, err := env.FindGame(w.puzzle.get("game").Text)
 	if err != nil {
 		return nil, nil, fmt.Errorf("this export needs the program that made the run: %w", err)
 	}
@@ -70,7 +71,7 @@ func (w *walk) position(notation string) (*env.Game, env.State, error) {
 }
 
 // playable is false for a puzzle that could not be read, which nobody played.
-func (w *walk) playable() bool { return w.puzzle.get("error").null }
+func (w *walk) playable() bool { return w.puzzle.get("error").Kind == textio.Null }
 
 // identity returns a hash that a position shares with its twins.
 func (w *walk) identity(notation string) (uint64, error) {
@@ -86,16 +87,16 @@ func (w *walk) identity(notation string) (uint64, error) {
 
 // side returns the side of the walk's current row.
 func (w *walk) side() (side, error) {
-	if w.job.Split == ByState {
-		identity, err := w.identity(w.get("state").text)
-		return w.job.sideOf(identity), err
+	if w.exporter.Split == ByState {
+		identity, err := w.identity(w.get("state").Text)
+		return w.exporter.sideOf(identity), err
 	}
 	if w.sided != w.puzzle.row+1 {
-		identity, err := w.identity(w.puzzle.get("puzzle").text)
+		identity, err := w.identity(w.puzzle.get("puzzle").Text)
 		if err != nil {
 			return 0, err
 		}
-		w.sided, w.puzzleSide = w.puzzle.row+1, w.job.sideOf(identity)
+		w.sided, w.puzzleSide = w.puzzle.row+1, w.exporter.sideOf(identity)
 	}
 	return w.puzzleSide, nil
 }
@@ -111,20 +112,20 @@ type census struct {
 
 func (c *census) isFirst(row int64) bool { return c.firsts[row/64]>>(row%64)&1 == 1 }
 
-func (j *job) takeCensus(ctx context.Context) (*census, error) {
-	rows := j.run.Tables[steps].Rows
+func (e *exporter) takeCensus(ctx context.Context) (*census, error) {
+	rows := e.run.Tables[steps].Rows
 	l, err := newLedger(int(rows / sightingsAFile))
 	if err != nil {
 		return nil, err
 	}
 	defer l.close()
-	err = j.each(ctx, steps, "finding repeated states", func(w *walk) error {
-		identity, err := w.identity(w.get("state").text)
+	err = e.each(ctx, steps, "finding repeated states", func(w *walk) error {
+		identity, err := w.identity(w.get("state").Text)
 		if err != nil {
 			return err
 		}
-		s := j.sideOf(identity)
-		if j.Split == ByPuzzle {
+		s := e.sideOf(identity)
+		if e.Split == ByPuzzle {
 			if s, err = w.side(); err != nil {
 				return err
 			}

@@ -9,12 +9,13 @@ import (
 	"slices"
 
 	"github.com/parlab/parlab/internal/atomicfile"
+	"github.com/parlab/parlab/internal/textio"
 )
 
 // An encoder writes one file of a table.
 type encoder interface {
 	// add takes a row, which is valid during the call.
-	add(row []cell) error
+	add(row []textio.Cell) error
 	finish() error
 }
 
@@ -43,18 +44,20 @@ type feed struct {
 	split, unique bool
 	replay        *replay // nil without observations
 	// next is the row to write, or nil at the end.
-	next []cell
+	next []textio.Cell
 }
 
-func (j *job) newFeed(w *walk, name string) *feed {
+func (e *exporter) newFeed(w *walk, name string) *feed {
 	f := &feed{walk: w, output: output{name: name, columns: slices.Clone(w.columns)}}
-	f.unique = j.Split == ByState && name == steps
-	if f.split = j.Split == ByPuzzle || f.unique; f.split {
+	f.unique = e.Split == ByState && name == steps
+	f.split = e.Split == ByPuzzle || f.unique
+	if f.split {
 		f.output.columns = append(f.output.columns, splitColumn)
 	}
-	if j.Observations && name == steps {
-		f.replay = &replay{gyms: j.gyms}
-		if f.output.columns = append(f.output.columns, viewColumns...); j.run.HasLabels {
+	if e.Observations && name == steps {
+		f.replay = &replay{gyms: e.gyms}
+		f.output.columns = append(f.output.columns, viewColumns...)
+		if e.run.HasLabels {
 			f.output.columns = append(f.output.columns, bestColumn)
 		}
 	}
@@ -72,7 +75,7 @@ func (f *feed) advance() error {
 			f.next = nil
 			return err
 		}
-		if !f.unique || f.job.census.isFirst(f.row) {
+		if !f.unique || f.exporter.census.isFirst(f.row) {
 			return f.fill()
 		}
 	}
@@ -87,29 +90,31 @@ func (f *feed) fill() error {
 			return err
 		}
 		f.output.bySide[s]++
-		f.next = append(f.next, cell{text: sides[s]})
+		f.next = append(f.next, textio.CellOf(sides[s]))
 	}
 	if r := f.replay; r != nil {
-		f.next = append(f.next, cell{numbers: r.before.observation}, cell{numbers: r.before.mask},
-			cell{whole: int64(r.number), null: r.number < 0}, cell{numbers: r.after.observation}, cell{numbers: r.after.mask})
-		if f.job.run.HasLabels {
-			f.next = append(f.next, cell{numbers: r.best, null: r.best == nil})
+		f.next = append(f.next, listCell(r.before.observation), listCell(r.before.mask),
+			textio.CellOf(r.number).If(r.number >= 0), listCell(r.after.observation), listCell(r.after.mask))
+		if f.exporter.run.HasLabels {
+			f.next = append(f.next, listCell(r.best).If(r.best != nil))
 		}
 	}
 	return nil
 }
 
+func listCell(list []uint8) textio.Cell { return textio.Cell{Kind: textio.List, List: list} }
+
 // fileName returns the path of a table, or of one of its parts, in the export.
-func (j *job) fileName(table, part string) string {
-	if j.PartRows == 0 {
-		return table + "." + string(j.Format)
+func (e *exporter) fileName(table, part string) string {
+	if e.PartRows == 0 {
+		return table + "." + string(e.Format)
 	}
-	return table + "/part-" + part + "." + string(j.Format)
+	return table + "/part-" + part + "." + string(e.Format)
 }
 
-func (j *job) writeTables(ctx context.Context) error {
-	for _, name := range j.tables() {
-		if err := j.writeTable(ctx, name); err != nil {
+func (e *exporter) writeTables(ctx context.Context) error {
+	for _, name := range e.tables() {
+		if err := e.writeTable(ctx, name); err != nil {
 			return err
 		}
 	}
@@ -117,41 +122,41 @@ func (j *job) writeTables(ctx context.Context) error {
 }
 
 // writeTable writes at least one file, so that an empty table still shows its columns.
-func (j *job) writeTable(ctx context.Context, name string) error {
-	w, err := j.startWalk(ctx, name, "exporting "+name)
+func (e *exporter) writeTable(ctx context.Context, name string) error {
+	w, err := e.startWalk(ctx, name, "exporting "+name)
 	if err != nil {
 		return err
 	}
 	defer w.close()
-	f := j.newFeed(w, name)
+	f := e.newFeed(w, name)
 	err = f.advance()
 	for part := 0; err == nil && (part == 0 || f.next != nil); part++ {
 		// Readers take parts in the order of their names, so all have as many digits.
-		digits := max(5, len(fmt.Sprint(j.run.Tables[name].Rows/int64(max(j.PartRows, 1)))))
-		path := filepath.Join(j.out, j.fileName(name, fmt.Sprintf("%0*d", digits, part)))
+		digits := max(5, len(fmt.Sprint(e.run.Tables[name].Rows/int64(max(e.PartRows, 1)))))
+		path := filepath.Join(e.out, e.fileName(name, fmt.Sprintf("%0*d", digits, part)))
 		if err = os.MkdirAll(filepath.Dir(path), 0o777); err == nil {
 			err = atomicfile.Write(path, func(dst io.Writer) error { return f.writePart(ctx, dst) })
 		}
 	}
-	j.written = append(j.written, f.output)
+	e.written = append(e.written, f.output)
 	return err
 }
 
 func (f *feed) writePart(ctx context.Context, dst io.Writer) error {
-	e, err := encoders[f.job.Format](dst, f.output.columns)
+	file, err := encoders[f.exporter.Format](dst, f.output.columns)
 	if err != nil {
 		return err
 	}
-	for rows := 0; f.next != nil && (f.job.PartRows == 0 || rows < f.job.PartRows); rows++ {
+	for rows := 0; f.next != nil && (f.exporter.PartRows == 0 || rows < f.exporter.PartRows); rows++ {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := e.add(f.next); err != nil {
+		if err := file.add(f.next); err != nil {
 			return err
 		}
 		if err := f.advance(); err != nil {
 			return err
 		}
 	}
-	return e.finish()
+	return file.finish()
 }

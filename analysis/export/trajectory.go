@@ -51,14 +51,14 @@ func (t *trajectory) add(w *walk, r *replay) error {
 	if number < 0 { // all illegal actions do the same
 		number = slices.Index(r.before.mask, 0)
 	}
-	switch id := w.get("episode_id").text; {
+	switch id := w.get("episode_id").Text; {
 	case number < 0:
 		return usererr.Errorf("the episode %s has an action outside the environment's; export it as a table", usererr.Quote(id))
-	case w.get("step").whole == mostMinariSteps:
+	case w.get("step").Whole == mostMinariSteps:
 		return usererr.Errorf("the episode %s has over %d steps, which Minari cannot read; lower max_steps", usererr.Quote(id), mostMinariSteps)
 	}
-	terminated := w.get("terminated").flag
-	t.addRow(r.before, number, w.get("reward").real, terminated, r.last && !terminated)
+	terminated := w.get("terminated").Flag
+	t.addRow(r.before, number, w.get("reward").Real, terminated, r.last && !terminated)
 	if r.last {
 		t.addRow(r.after, 0, 0, false, false)
 	}

@@ -10,6 +10,8 @@ import (
 
 	"github.com/parlab/parlab/internal/arrowtable"
 	"github.com/parlab/parlab/internal/progress"
+	"github.com/parlab/parlab/internal/textio"
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 // The tables, each the parent of the next.
@@ -19,8 +21,8 @@ const (
 	steps    = "steps"
 )
 
-func (j *job) tables() []string {
-	if j.run.HasSteps {
+func (e *exporter) tables() []string {
+	if e.run.HasSteps {
 		return []string{puzzles, episodes, steps}
 	}
 	return []string{puzzles, episodes}
@@ -48,22 +50,13 @@ type column struct {
 	nullable    bool
 }
 
-// A cell holds a value in the field for its column's kind.
-type cell struct {
-	null, flag bool
-	whole      int64
-	real       float64
-	text       string
-	numbers    []uint8
-}
-
 // A cursor stands on one row of one of the run's tables.
 type cursor struct {
 	path    string
 	columns []column
 	index   map[string]int
 	// cells is the row, and row its place in the table, from 0.
-	cells []cell
+	cells []textio.Cell
 	row   int64
 
 	pull  func() (arrow.Record, error, bool)
@@ -73,9 +66,9 @@ type cursor struct {
 	bar   progress.Bar
 }
 
-func (j *job) openCursor(ctx context.Context, name string) (*cursor, error) {
-	c := &cursor{path: filepath.Join(j.run.Dir, name+".arrow"), index: map[string]int{}, row: -1}
-	digest := arrowtable.Digest(j.run.Tables[name])
+func (e *exporter) openCursor(ctx context.Context, name string) (*cursor, error) {
+	c := &cursor{path: filepath.Join(e.run.Dir, name+".arrow"), index: map[string]int{}, row: -1}
+	digest := arrowtable.Digest(e.run.Tables[name])
 	schema, err := arrowtable.SchemaOf(ctx, c.path, digest)
 	if err != nil {
 		return nil, err
@@ -89,11 +82,11 @@ func (j *job) openCursor(ctx context.Context, name string) (*cursor, error) {
 			}
 		}
 		if col.kind == "" {
-			return nil, arrowtable.Damaged(c.path, "it has a column of the type "+field.Type.Name())
+			return nil, usererr.Damaged(c.path, "it has a column of the type "+field.Type.Name())
 		}
 		c.columns, c.index[field.Name] = append(c.columns, col), i
 	}
-	c.cells = make([]cell, len(c.columns))
+	c.cells = make([]textio.Cell, len(c.columns))
 	c.pull, c.stop = iter.Pull2(arrowtable.Batches(ctx, c.path, digest))
 	return c, nil
 }
@@ -112,42 +105,43 @@ func (c *cursor) next() (bool, error) {
 		c.batch, c.at = batch.Columns(), 0
 	}
 	for i, values := range c.batch {
-		cell := &c.cells[i]
-		cell.null = values.IsNull(c.at)
-		switch values := values.(type) {
-		case *array.String:
-			cell.text = values.Value(c.at)
-		case *array.Int64:
-			cell.whole = values.Value(c.at)
-		case *array.Float64:
-			cell.real = values.Value(c.at)
-		case *array.Boolean:
-			cell.flag = values.Value(c.at)
-		}
+		c.cells[i] = cellAt(values, c.at).If(values.IsValid(c.at))
 	}
 	c.at++
 	c.row++
 	return true, nil
 }
 
+func cellAt(values arrow.Array, row int) textio.Cell {
+	switch values := values.(type) {
+	case *array.String:
+		return textio.Cell{Kind: textio.Text, Text: values.Value(row)}
+	case *array.Int64:
+		return textio.Cell{Kind: textio.Whole, Whole: values.Value(row)}
+	case *array.Float64:
+		return textio.Cell{Kind: textio.Real, Real: values.Value(row)}
+	}
+	return textio.Cell{Kind: textio.Flag, Flag: values.(*array.Boolean).Value(row)}
+}
+
 // get returns the row's cell in a column, or a null if there is no such column.
-func (c *cursor) get(name string) *cell {
+func (c *cursor) get(name string) *textio.Cell {
 	if i, ok := c.index[name]; ok {
 		return &c.cells[i]
 	}
-	return &cell{null: true}
+	return new(textio.Cell)
 }
 
 // follow moves on to the parent of the child's row. A run stores children in
 // the order of their parents, so it never has to go back.
 func (c *cursor) follow(child *cursor, key string) error {
-	for want := child.get(key).text; c.row < 0 || c.get(key).text != want; {
+	for want := child.get(key).Text; c.row < 0 || c.get(key).Text != want; {
 		more, err := c.next()
 		if err != nil {
 			return err
 		}
 		if !more {
-			return arrowtable.Damaged(child.path, "its rows are not in the order of "+filepath.Base(c.path))
+			return usererr.Damaged(child.path, "its rows are not in the order of "+filepath.Base(c.path))
 		}
 	}
 	return nil
@@ -157,28 +151,28 @@ func (c *cursor) follow(child *cursor, key string) error {
 type walk struct {
 	*cursor                 // of the table that is walked
 	puzzle, episode *cursor // episode is nil in a walk of puzzles
-	job             *job
+	exporter        *exporter
 	// puzzleSide is that of the puzzle in row sided − 1.
 	puzzleSide side
 	sided      int64
 }
 
-func (j *job) startWalk(ctx context.Context, name, label string) (_ *walk, err error) {
-	w := &walk{job: j}
-	w.puzzle, err = j.openCursor(ctx, puzzles)
+func (e *exporter) startWalk(ctx context.Context, name, label string) (_ *walk, err error) {
+	w := &walk{exporter: e}
+	w.puzzle, err = e.openCursor(ctx, puzzles)
 	w.cursor = w.puzzle
 	if err == nil && name != puzzles {
-		w.episode, err = j.openCursor(ctx, episodes)
+		w.episode, err = e.openCursor(ctx, episodes)
 		w.cursor = w.episode
 	}
 	if err == nil && name == steps {
-		w.cursor, err = j.openCursor(ctx, steps)
+		w.cursor, err = e.openCursor(ctx, steps)
 	}
 	if err != nil {
 		w.close()
 		return nil, err
 	}
-	w.bar = progress.Start(ctx, label, j.run.Tables[name].Rows)
+	w.bar = progress.Start(ctx, label, e.run.Tables[name].Rows)
 	return w, nil
 }
 
@@ -203,15 +197,15 @@ func (w *walk) next() (bool, error) {
 		if err != nil || !more {
 			return false, err
 		}
-		if chosen(w.puzzle.get("set").text, w.job.Sets) && (w.episode == nil || chosen(w.episode.get("agent").text, w.job.Agents)) {
+		if chosen(w.puzzle.get("set").Text, w.exporter.Sets) && (w.episode == nil || chosen(w.episode.get("agent").Text, w.exporter.Agents)) {
 			return true, nil
 		}
 	}
 }
 
 // each walks a table to its end.
-func (j *job) each(ctx context.Context, name, label string, visit func(*walk) error) error {
-	w, err := j.startWalk(ctx, name, label)
+func (e *exporter) each(ctx context.Context, name, label string, visit func(*walk) error) error {
+	w, err := e.startWalk(ctx, name, label)
 	if err != nil {
 		return err
 	}

@@ -24,3 +24,13 @@ func Example() {
 	// quit 0
 	// solved 2
 }
+
+func ExampleReadPack() {
+	pack, err := store.ReadPack("testdata/pack-v1")
+	if err != nil {
+		log.Fatal(err)
+	}
+	level := pack.Levels[1]
+	fmt.Println(level.ID, level.Puzzle, level.Target, level.Estimate.Value, level.Reached)
+	// Output: b A/AAA 0.9 0.5 false
+}

@@ -6,12 +6,11 @@ import (
 	"path/filepath"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/sealed"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
-// format is the version of the folder's layout that this package writes.
-const format = 1
+// runFormat is the version of the folder's layout that this package writes.
+const runFormat = 1
 
 const manifestFile = "manifest.json"
 
@@ -19,6 +18,9 @@ const manifestFile = "manifest.json"
 type Manifest struct {
 	// Program is the version of parlab that made the run.
 	Program string `json:"program_version"`
+	// Build names its code, with any games and agents that were added. It is empty
+	// in a run of release 0.1.0.
+	Build string `json:"build,omitempty"`
 	// Identity is equal for runs that give the same tables.
 	Identity string `json:"identity"`
 	// Spec is the full spec, as TOML.
@@ -48,10 +50,12 @@ type Set struct {
 	Name  string   `json:"name"`
 	Games []string `json:"games"`
 	Count int      `json:"count"`
-	// Preset and Capacity, or else File, are where the puzzles came from.
-	Preset   string `json:"preset,omitempty"`
-	Capacity int    `json:"capacity,omitempty"`
-	File     string `json:"file,omitempty"`
+	// Preset, or else File, is where the puzzles came from.
+	Preset string `json:"preset,omitempty"`
+	File   string `json:"file,omitempty"`
+	// Settings are the rules that the spec gave, and Capacity is the one of that name.
+	Settings env.Settings `json:"settings,omitempty"`
+	Capacity int          `json:"capacity,omitempty"`
 	// Advertised is the par that the game promises for the preset.
 	Advertised env.Band `json:"advertised,omitzero"`
 }
@@ -95,18 +99,20 @@ func (m *Manifest) Finished() bool { return len(m.Tables) > 0 }
 
 // Write stores the manifest in the run's folder.
 func (m *Manifest) Write(dir string) error {
-	return sealed.Write(filepath.Join(dir, manifestFile), format, m)
+	m.reconcile()
+	return writeRecord(filepath.Join(dir, manifestFile), runFormat, m)
 }
 
 // ReadManifest reads the manifest of a run, finished or not. Without one, its
 // error matches fs.ErrNotExist.
 func ReadManifest(dir string) (*Manifest, error) {
 	m := new(Manifest)
-	err := sealed.Read(filepath.Join(dir, manifestFile), format, m)
+	err := readRecord(filepath.Join(dir, manifestFile), runFormat, m)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, usererr.Errorf("%s holds no run (%s: %w); give a folder that parlab run wrote", dir, manifestFile, fs.ErrNotExist)
 	} else if err != nil {
 		return nil, err
 	}
+	m.reconcile()
 	return m, nil
 }

@@ -88,3 +88,29 @@ type Step struct {
 	Regret         Optional[int]
 	BestActions    Optional[string] // split by spaces
 }
+
+// A Statistic is a row of a run's summary table. Text that does not apply is
+// empty, and a number that is not known is NaN.
+type Statistic struct {
+	Set, Game string
+	// Agent is an agent or a group; without one, the row is about the puzzles
+	// themselves. In a difference, Versus is the agent that is subtracted.
+	Agent, Versus string
+	// Simulated tells that either stands in for a person.
+	Simulated bool
+	// Slice names the column of puzzles that must lie from SliceLow to SliceHigh.
+	Slice               string
+	SliceLow, SliceHigh Optional[int]
+
+	// Metric is what is measured, and Statistic what is told about it: "mean".
+	// In a correlation, Measure is the column that the metric is ranked against.
+	Metric, Statistic, Measure string
+	// Low and High end the 95% interval, which the method Interval gave.
+	Estimate, Low, High float64
+	Interval            string
+
+	// The estimate rests on so many Puzzles and Episodes. LeftOut counts the
+	// puzzles that gave no value, and Unsolved all episodes that were not solved.
+	Puzzles, Episodes, LeftOut int
+	Unsolved                   Optional[int]
+}

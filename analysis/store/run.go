@@ -1,11 +1,12 @@
-// Package store is a run's folder: its manifest, and its tables of puzzles,
-// episodes and steps as plain Go rows.
+// Package store reads and writes what jobs keep in their folders, as plain Go
+// values: a [Run] with its tables of puzzles, episodes and steps, a tuned [Pack],
+// and a [Training].
 //
-// Everything streams, in memory that does not grow with the run. A table's
+// A run's tables stream, in memory that does not grow with the run. A table's
 // bytes depend on its rows alone, however they arrived. No file is
 // parsed before its checksum has matched.
 //
-// Rows are in one order, so tables can be joined as they are read: puzzles by
+// A run's rows are in one order, so tables can be joined as they are read: puzzles by
 // set and index, episodes by puzzle, agent and repeat, and steps by episode.
 package store
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -103,6 +104,37 @@ func TestRowsSurvive(t *testing.T) {
 	for _, count := range []int{0, 1, 19, 20, 21, 101} {
 		checkRun(t, write(t, t.TempDir(), count, 20), count)
 	}
+}
+
+func TestABatchGivesTheSameBytesAsItsRows(t *testing.T) {
+	const count = 45
+	m := manifest()
+	batch := m.NewBatch()
+	for i := range count {
+		p, e, s := rows(i)
+		batch.Puzzle(&p)
+		batch.Episode(&e)
+		batch.Step(&s)
+	}
+	must(t, m.WriteTables(t.TempDir(), 20, func(w *store.Writer) error { return w.Batch(batch.Encoded) }))
+	if want := write(t, t.TempDir(), count, 20).Tables; !maps.Equal(m.Tables, want) {
+		t.Errorf("the tables are %v, want %v", m.Tables, want)
+	}
+}
+
+func TestARowThatIsCutShortIsRefused(t *testing.T) {
+	m := manifest()
+	batch := m.NewBatch()
+	_, e, _ := rows(0)
+	batch.Episode(&e)
+	_ = m.WriteTables(t.TempDir(), 0, func(w *store.Writer) error {
+		for n := 1; n < len(batch.Encoded); n++ {
+			if w.Batch(batch.Encoded[:n]) == nil {
+				t.Errorf("%d of a row's %d bytes were taken", n, len(batch.Encoded))
+			}
+		}
+		return errors.ErrUnsupported
+	})
 }
 
 // The sample was written by format 1, from the first three rows.

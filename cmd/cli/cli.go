@@ -18,9 +18,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/parlab/parlab/cmd/internal/progressbar"
 	_ "github.com/parlab/parlab/env/tidy" // the built-in games
 	_ "github.com/parlab/parlab/env/tiles"
-	"github.com/parlab/parlab/internal/progress"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
@@ -46,7 +46,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		started = err == nil
 		return err
 	}
-	cmd, err := root.ExecuteContextC(progress.To(ctx, stderr))
+	cmd, err := root.ExecuteContextC(usererr.WithSpelling(progressbar.To(ctx, stderr), asFlag))
 	if err != nil && !started {
 		err = usererr.Errorf("%s\nSee '%s --help'.", shorten(err.Error(), args), cmd.CommandPath())
 	}

@@ -15,7 +15,7 @@ import (
 
 func pasted(t *testing.T, text string) env.Puzzle {
 	t.Helper()
-	e, err := puzzlefile.Parse(text, puzzlefile.Options{})
+	e, err := puzzlefile.Options{}.Parse(t.Context(), text)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"cmp"
+	"context"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -23,18 +23,21 @@ func generateCommand() *cobra.Command {
 		Short: "Deal puzzles, with par and route",
 		Long: `Deal puzzles from a preset, each with its par and route. "parlab list" names the presets.
 
-The same seed or date gives the same puzzles, on any machine and with any number of workers.`,
+The same seed or date gives the same puzzles, on any machine and with any number of workers.
+The flags that say how puzzles are written concern the files of --exclude.`,
 		Example: `  parlab generate tiles-easy -n 10 --seed 7
   parlab generate tidy-daily --date 2026-01-01 -n 365 --format csv > year.csv
   parlab generate tidy-9 -n 50 --par 28-30 --exclude shipped.csv`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completePreset(cobra.ShellCompDirectiveNoFileComp),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			job, err := deal.job(args[0])
-			if err != nil {
-				return err
+			if len(excluded) == 0 {
+				if err := refuseFileFlags(cmd, "name a file with --exclude"); err != nil {
+					return err
+				}
 			}
-			if job.Order.Exclude, err = readExcluded(excluded, job.Capacity); err != nil {
+			job, err := deal.job(cmd.Context(), args[0], excluded)
+			if err != nil {
 				return err
 			}
 			records, err := watchRecords(cmd, format, job.Layout(), job.Count)
@@ -47,14 +50,15 @@ The same seed or date gives the same puzzles, on any machine and with any number
 	deal.add(cmd)
 	recordFlags(cmd, &format, &deal.Workers)
 	cmd.Flags().IntVarP(&deal.Count, "count", "n", 1, "deal `N` puzzles; with --date, those of N days in a row")
-	cmd.Flags().IntVar(&deal.Capacity, "capacity", 0, "a shelf holds `N` items (default 4)")
 	cmd.Flags().StringArrayVar(&excluded, "exclude", nil, "deal no puzzle of this `FILE`, nor a relabelled twin; may be repeated")
+	readingFlags(cmd, &deal.reading)
 	return cmd
 }
 
 // dealFlags choose which of a preset's puzzles are dealt.
 type dealFlags struct {
 	bulk.Generating
+	reading   puzzlefile.Options
 	par, date string
 }
 
@@ -67,19 +71,23 @@ func (f *dealFlags) add(cmd *cobra.Command) {
 	cmd.MarkFlagsMutuallyExclusive("seed", "date")
 }
 
-func (f *dealFlags) job(preset string) (job bulk.Generating, err error) {
+func (f *dealFlags) job(ctx context.Context, preset string, excluded []string) (job bulk.Generating, err error) {
 	job = f.Generating
-	if job.Preset, err = env.FindPreset(preset); err != nil {
-		return job, err
-	}
 	if f.par != "" {
 		if job.Order.Par, err = env.ParseBand(f.par); err != nil {
 			return job, err
 		}
 	}
 	if f.date != "" {
-		job.Date, err = parseDay(f.date)
+		if job.Date, err = parseDay(f.date); err != nil {
+			return job, err
+		}
 	}
+	var sources []puzzlefile.Source
+	for _, path := range excluded {
+		sources = append(sources, puzzlefile.File(path))
+	}
+	err = job.Choose(ctx, preset, f.reading, sources...)
 	return job, err
 }
 
@@ -92,19 +100,6 @@ func parseDay(text string) (time.Time, error) {
 		return day, usererr.Errorf("%s is no date; write it as YYYY-MM-DD, or today", usererr.Quote(text))
 	}
 	return day.Add(12 * time.Hour), nil // so that no day is the zero time
-}
-
-func readExcluded(paths []string, capacity int) (*env.Barred, error) {
-	barred := new(env.Barred)
-	for _, path := range paths {
-		for e, err := range puzzlefile.ReadFile(path, puzzlefile.Options{Frame: env.Frame{Capacity: capacity}}) {
-			if err := cmp.Or(err, e.Err); err != nil {
-				return nil, err
-			}
-			barred.Add(e.Game, e.State)
-		}
-	}
-	return barred, nil
 }
 
 // completePreset offers the presets as a command's first argument.

@@ -10,7 +10,8 @@ import (
 
 	"github.com/parlab/parlab/agents"
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/experiments/specs"
+	"github.com/parlab/parlab/internal/spec"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
@@ -27,7 +28,8 @@ func listCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			sections := listSections
 			if len(args) > 0 {
-				if sections = args; !slices.Contains(listSections, args[0]) {
+				sections = args
+				if !slices.Contains(listSections, args[0]) {
 					return usererr.Unknown("list", args[0], listSections)
 				}
 			}
@@ -78,10 +80,10 @@ func listAgents(w io.Writer, withOptions bool) {
 
 func listSpecs(w io.Writer) {
 	fmt.Fprintln(w, "Built-in specs ('parlab init NAME' prints one)")
-	for _, kind := range []specfile.Kind{specfile.Run, specfile.Tune, specfile.Train} {
-		for _, spec := range specfile.Builtins() {
-			if spec.Kind == kind {
-				fmt.Fprintf(w, "  parlab %s %s\t%s\n", kind, spec.Name, spec.About)
+	for _, kind := range []spec.Kind{spec.Run, spec.Tune, spec.Train} {
+		for _, builtin := range spec.Builtins(specs.Files()) {
+			if builtin.Kind == kind {
+				fmt.Fprintf(w, "  parlab %s %s\t%s\n", kind, builtin.Name, builtin.About)
 			}
 		}
 	}

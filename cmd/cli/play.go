@@ -19,9 +19,8 @@ import (
 
 type playFlags struct {
 	dealFlags
-	reading puzzlefile.Options
-	limit   time.Duration
-	record  string
+	limit  time.Duration
+	record string
 }
 
 func playCommand() *cobra.Command {
@@ -41,9 +40,9 @@ restart, hint, shelf, next), and answer each at once with one line of JSON.`,
 		RunE:              flags.run,
 	}
 	flags.add(cmd)
-	readingFlags(cmd, &flags.reading)
-	timeLimitFlag(cmd, &flags.limit, 2*time.Second)
+	budgetFlags(cmd, &flags.reading.Nodes, &flags.limit, 2*time.Second)
 	cmd.Flags().StringVar(&flags.record, "record", "", "append each episode, with its times, to `FILE` as JSON Lines")
+	readingFlags(cmd, &flags.reading)
 	cmd.Flags().Lookup("level").Usage = "play level `N` of a ladder, or start a file there"
 	return cmd
 }
@@ -76,7 +75,7 @@ func (f *playFlags) course(cmd *cobra.Command, args []string) (play.Course, erro
 	_, noPreset := env.FindPreset(text)
 	_, noFile := os.Stat(text)
 	switch {
-	case noPreset == nil, noFile != nil && oneWord.MatchString(text) && !isPuzzle(text):
+	case noPreset == nil, noFile != nil && oneWord.MatchString(text) && !isPuzzle(cmd.Context(), text):
 		return f.dealt(cmd, text)
 	case text == "-":
 		return play.Course{}, usererr.Errorf("standard input is for the actions; name a preset, a puzzle or a file")
@@ -88,7 +87,7 @@ func (f *playFlags) course(cmd *cobra.Command, args []string) (play.Course, erro
 		return play.Course{}, err
 	}
 	defer func() { _ = source.Close() }()
-	entries, err := puzzlefile.Collect(cmp.Or(name, "the argument"), puzzlefile.Read(name, source, f.reading))
+	entries, err := f.reading.Load(cmd.Context(), puzzlefile.Stream(name, source))
 	if err != nil {
 		return play.Course{}, err
 	}
@@ -101,15 +100,9 @@ func (f *playFlags) course(cmd *cobra.Command, args []string) (play.Course, erro
 }
 
 func (f *playFlags) dealt(cmd *cobra.Command, preset string) (play.Course, error) {
-	f.Capacity = f.reading.Capacity
-	job, err := f.job(preset)
+	job, err := f.job(cmd.Context(), preset, nil)
 	if err != nil {
 		return play.Course{}, err
 	}
-	for _, flag := range []string{"game", "goal", "top-first", "zero", "time-limit"} {
-		if cmd.Flags().Changed(flag) {
-			return play.Course{}, usererr.Errorf("--%s is for puzzles that you give; leave it out, or name a puzzle or a file", flag)
-		}
-	}
-	return play.FromPreset(job), nil
+	return play.FromPreset(job), refuseFileFlags(cmd, "name a puzzle or a file", "time-limit", "nodes")
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/parlab/parlab/analysis"
-	"github.com/parlab/parlab/internal/outdir"
+	"github.com/parlab/parlab/internal/job"
 )
 
 func reportCommand() *cobra.Command {
@@ -24,7 +24,7 @@ func reportCommand() *cobra.Command {
 			return nil, cobra.ShellCompDirectiveFilterDirs
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			folder, err := outdir.Lock(args[0])
+			folder, err := job.Lock(args[0])
 			if err != nil {
 				return err
 			}

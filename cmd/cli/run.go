@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/parlab/parlab/experiments"
-	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/internal/spec"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
@@ -34,7 +34,7 @@ command goes on from where the run was.`,
   parlab run study.toml --out runs/big --shard 3/8
   parlab run study.toml --out runs/big --slurm 100 --time 2:00:00`,
 		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: completeSpec(specfile.Run),
+		ValidArgsFunction: completeSpec(spec.Run),
 		RunE:              f.run,
 	}
 	flags := cmd.Flags()

@@ -31,10 +31,10 @@ puzzle costs no other its answer, and makes the exit code 2.`,
 func solving(job bulk.Solving, cmd *cobra.Command) *cobra.Command {
 	var format string
 	recordFlags(cmd, &format, &job.Workers)
-	readingFlags(cmd, &job.Options)
 	tablesFlag(cmd, &job.Search.Tables)
-	timeLimitFlag(cmd, &job.Search.Time, usualTimeLimit)
+	budgetFlags(cmd, &job.Options.Nodes, &job.Search.Time, usualTimeLimit)
 	cmd.Flags().BoolVar(&job.Search.Bounded, "bounded", false, "need no proof: a good route at once, or the best within --time-limit if that is given")
+	readingFlags(cmd, &job.Options)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if job.Search.Bounded && !cmd.Flags().Changed("time-limit") {
 			job.Search.Time = 0
@@ -79,7 +79,8 @@ func watchRecords(cmd *cobra.Command, format string, layout bulk.Layout, total i
 }
 
 func (w *recordWatch) Write(r *bulk.Record) error {
-	if w.count++; r.Status == bulk.Invalid {
+	w.count++
+	if r.Status == bulk.Invalid {
 		w.invalid++
 		w.firstError = cmp.Or(w.firstError, r.Error)
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/parlab/parlab/experiments/train"
-	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/internal/spec"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
@@ -30,7 +30,7 @@ standard input. Without one, the built-in "learn-tidy" is trained.`,
   parlab train learn-4x4 --out models/4x4
   parlab train mine.toml --out models/second --seed 2`,
 		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: completeSpec(specfile.Train),
+		ValidArgsFunction: completeSpec(spec.Train),
 		RunE:              f.run,
 	}
 	flags := cmd.Flags()
@@ -46,14 +46,14 @@ func (f *trainFlags) run(cmd *cobra.Command, args []string) error {
 	if f.out == "" {
 		return usererr.Errorf("training needs a folder; name one with --out")
 	}
-	spec, err := loadSpec(cmd, args, "learn-tidy", train.Load, train.Parse)
+	job, err := loadSpec(cmd, args, "learn-tidy", train.Load, train.Parse)
 	if err != nil {
 		return err
 	}
 	if cmd.Flags().Changed("seed") {
-		spec.Seed = f.seed
+		job.Seed = f.seed
 	}
-	summary, err := spec.Run(cmd.Context(), f.out, f.options)
+	summary, err := job.Run(cmd.Context(), f.out, f.options)
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/parlab/parlab/experiments/tune"
-	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/internal/spec"
 )
 
 func tuneCommand() *cobra.Command {
@@ -23,19 +23,19 @@ func tuneCommand() *cobra.Command {
 			"\nSPEC is a TOML file, the name of a built-in spec, or - for standard input.\nWithout one, the built-in \"tidy-curve\" is tuned.",
 		Example:           "  parlab tune tidy-curve --out packs/tidy\n  parlab tune my-curve.toml --effort 0.1 --out packs/draft --force",
 		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: completeSpec(specfile.Tune),
+		ValidArgsFunction: completeSpec(spec.Tune),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			spec, err := loadSpec(cmd, args, "tidy-curve", tune.Load, tune.Parse)
+			job, err := loadSpec(cmd, args, "tidy-curve", tune.Load, tune.Parse)
 			if err != nil {
 				return err
 			}
 			if cmd.Flags().Changed("seed") {
-				spec.Seed = seed
+				job.Seed = seed
 			}
 			if cmd.Flags().Changed("effort") {
-				spec.Effort = effort
+				job.Effort = effort
 			}
-			summary, err := spec.Run(cmd.Context(), out, options)
+			summary, err := job.Run(cmd.Context(), out, options)
 			if err != nil {
 				return err
 			}

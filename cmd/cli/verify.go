@@ -12,7 +12,6 @@ import (
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/env/puzzlefile"
 	"github.com/parlab/parlab/internal/textio"
-	"github.com/parlab/parlab/internal/usererr"
 )
 
 func verifyCommand() *cobra.Command {
@@ -39,9 +38,9 @@ Tiles: LLD, lld, L2D, "left left down" or the tiles' numbers. Tidy: 1>3, "1 -> 3
 		}
 	}
 	choiceFlag(cmd, &job.Convention, "moves", "", "the `WAY` that moves are written: "+strings.Join(conventions, ", "), conventions...)
-	readingFlags(cmd, &job.Options)
 	tablesFlag(cmd, &job.Search.Tables)
-	timeLimitFlag(cmd, &job.Search.Time, usualTimeLimit)
+	budgetFlags(cmd, &job.Options.Nodes, &job.Search.Time, usualTimeLimit)
+	readingFlags(cmd, &job.Options)
 	return cmd
 }
 
@@ -52,8 +51,8 @@ func verify(cmd *cobra.Command, job bulk.Verifying, args []string) error {
 	}
 	defer func() { _ = source.Close() }()
 	puzzle, err := textio.ReadAll(name, source)
-	if err == nil && name != "" {
-		err = checkOnePuzzle(name, puzzle, job.Options)
+	if err == nil && name != "" { // so that an error names the file
+		_, err = job.Options.One(cmd.Context(), puzzlefile.Stream(name, bytes.NewReader(puzzle)))
 	}
 	route := []byte(strings.Join(args[1:], " "))
 	if err == nil && string(route) == "-" {
@@ -70,13 +69,4 @@ func verify(cmd *cobra.Command, job bulk.Verifying, args []string) error {
 		return err
 	}
 	return errAnsweredNo
-}
-
-// checkOnePuzzle words what is wrong with a file's text, by the file's name.
-func checkOnePuzzle(name string, text []byte, options puzzlefile.Options) error {
-	entries, err := puzzlefile.Collect(name, puzzlefile.Read(name, bytes.NewReader(text), options))
-	if len(entries) > 1 {
-		return usererr.Errorf("%s holds %d puzzles; give one", name, len(entries))
-	}
-	return err
 }

@@ -2,14 +2,18 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
-	"runtime/debug"
+	"os"
 	"slices"
 	"strings"
 
+	"github.com/parlab/parlab/cmd/internal/progressbar"
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/job"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
@@ -17,18 +21,19 @@ import (
 type operation func(request []byte) (any, error)
 
 var operations = map[string]operation{
-	"open":     asJob(open),
-	"solve":    asJob(solve),
-	"generate": asJob(generate),
-	"wait":     plain(wait),
-	"close":    plain(release),
-	"reset":    onGym((*gym).reset),
-	"render":   onGym((*gym).render),
-	"inspect":  onGym((*gym).inspect),
-	"record":   onGym((*gym).record),
-	"clone":    onGym((*gym).clone),
-	"save":     onGym((*gym).save),
-	"restore":  onGym((*gym).restore),
+	"open":       asTask(open),
+	"solve":      asTask(solve),
+	"generate":   asTask(generate),
+	"wait":       plain(wait),
+	"close":      plain(release),
+	"reset":      onGym((*gym).resetQuickly),
+	"slow_reset": asTask(resetAsTask),
+	"render":     onGym((*gym).render),
+	"inspect":    onGym((*gym).inspect),
+	"record":     onGym((*gym).record),
+	"clone":      onGym((*gym).clone),
+	"save":       onGym((*gym).save),
+	"restore":    onGym((*gym).restore),
 }
 
 func perform(name string, request []byte) (any, error) {
@@ -43,13 +48,57 @@ func perform(name string, request []byte) (any, error) {
 func plain[R any](do func(R) (any, error)) operation {
 	return func(text []byte) (any, error) {
 		var request R
-		decoder := json.NewDecoder(bytes.NewReader(text))
-		decoder.DisallowUnknownFields()
-		if err := decoder.Decode(&request); err != nil {
+		if err := decodeStrictly(text, &request); err != nil {
 			return nil, reword(err)
 		}
 		return do(request)
 	}
+}
+
+func decodeStrictly(text []byte, request any) error {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(request)
+}
+
+// decodeWithSettings decodes a request that may also have a key for each of the games' options.
+func decodeWithSettings(text []byte, request any, settings *env.Settings) (err error) {
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(text, &fields); err != nil {
+		return err
+	}
+	given := env.Settings{}
+	for _, option := range env.GameOptions() {
+		var value any
+		if json.Unmarshal(fields[option.Name], &value) == nil && value != nil {
+			given[option.Name] = value
+		}
+		delete(fields, option.Name)
+	}
+	rest, _ := json.Marshal(fields) // they were just parsed
+	if err := decodeStrictly(rest, request); err != nil {
+		return err
+	}
+	*settings, err = given.Resolve()
+	return err
+}
+
+// asKeyword is Python's spelling of an option, for messages from below.
+func asKeyword(option string, value any) string {
+	switch value {
+	case nil:
+		return option
+	case true:
+		return option + "=True"
+	case false:
+		return option + "=False"
+	}
+	return fmt.Sprintf("%s=%#v", option, value)
+}
+
+// newContext returns the context of a call from Python.
+func newContext() context.Context {
+	return usererr.WithSpelling(progressbar.To(context.Background(), os.Stderr), asKeyword)
 }
 
 // reword puts a decoder's error in terms of the caller's arguments.
@@ -80,11 +129,7 @@ func onGym[R any](do func(*gym, R) (any, error)) operation {
 
 // guard turns a panic into an error. One that reached C would end the host.
 func guard(do func() (any, error)) (value any, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			value, err = nil, fmt.Errorf("a bug in parlab: %v\n%s", cause, debug.Stack())
-		}
-	}()
+	defer job.Recover(&err, nil)
 	return do()
 }
 

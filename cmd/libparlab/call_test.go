@@ -50,14 +50,14 @@ func readyGym(t testing.TB, copies int, options string) (*gym, handle) {
 	if err := g.attach(make([]byte, described.Size)); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := g.reset(resetRequest{}); err != nil {
+	if _, err := g.resetQuickly(resetRequest{}); err != nil {
 		t.Fatal(err)
 	}
 	return g, described.Handle
 }
 
 func TestPanicsBecomeReplies(t *testing.T) {
-	operations["explode"] = asJob(func(context.Context, struct{}) (any, error) { panic("in a job") })
+	operations["explode"] = asTask(func(context.Context, struct{}) (any, error) { panic("in a job") })
 	defer delete(operations, "explode")
 	for cause, do := range map[string]func() (any, error){
 		"in a call": func() (any, error) { panic("in a call") },
@@ -74,7 +74,7 @@ func TestPanicsBecomeReplies(t *testing.T) {
 }
 
 func TestClosingAJobCancelsIt(t *testing.T) {
-	started, _ := asJob(func(ctx context.Context, _ struct{}) (any, error) {
+	started, _ := asTask(func(ctx context.Context, _ struct{}) (any, error) {
 		<-ctx.Done()
 		return nil, ctx.Err()
 	})([]byte("{}"))
@@ -82,7 +82,7 @@ func TestClosingAJobCancelsIt(t *testing.T) {
 	if value, err := wait(id); value != nil || err != nil {
 		t.Fatalf("an unfinished job gave %v, %v", value, err)
 	}
-	j, _ := find[*job](id)
+	j, _ := find[*task](id)
 	_, _ = release(id)
 	select {
 	case <-j.done:
@@ -96,7 +96,7 @@ func TestHandlesAndMemoryAreChecked(t *testing.T) {
 	errorOf := func(_ any, err error) error { return err }
 	refused := map[string]error{
 		"a step with no memory":  g.step(),
-		"a reset with no memory": errorOf(g.reset(resetRequest{})),
+		"a reset with no memory": errorOf(g.resetQuickly(resetRequest{})),
 		"no memory":              g.attach(nil),
 		"too little memory":      g.attach(make([]byte, described.Size-1)),
 		"misaligned memory":      g.attach(make([]byte, described.Size+1)[1:]),

@@ -20,17 +20,20 @@ type openRequest struct {
 
 // options are an env.Config under Python's names.
 type options struct {
-	Game     string  `json:"game"`
+	puzzlefile.Options
 	Preset   string  `json:"preset"`
-	Capacity int     `json:"capacity"`
 	Par      band    `json:"par"`
 	Level    int     `json:"level"`
 	Pool     *source `json:"pool"`
 	Scramble band    `json:"scramble"`
 	Exclude  *source `json:"exclude"`
-	Nodes    int64   `json:"nodes"`
 	env.Rules
 	ExtraShelf bool `json:"extra_shelf"`
+}
+
+func (o *options) UnmarshalJSON(text []byte) error {
+	type fields options
+	return decodeWithSettings(text, (*fields)(o), &o.Settings)
 }
 
 // A band is an env.Band in its text form.
@@ -48,23 +51,14 @@ type source struct {
 	Data []byte `json:"data"`
 }
 
-// load returns every puzzle of the source, all of which must be valid.
-func (s *source) load(capacity int) ([]puzzlefile.Entry, error) {
-	reading := puzzlefile.Options{Frame: env.Frame{Capacity: capacity}}
-	return puzzlefile.Collect(cmp.Or(s.Name, "the list"), puzzlefile.Read(s.Name, bytes.NewReader(s.Data), reading))
-}
+func (s *source) file() puzzlefile.Source { return puzzlefile.Stream(s.Name, bytes.NewReader(s.Data)) }
 
-// barred returns the source's puzzles as a set. A nil source bars nothing.
-func (s *source) barred(capacity int) (*env.Barred, error) {
-	if s == nil || len(s.Data) == 0 {
-		return nil, nil
+// files is file for a source that may be nil.
+func (s *source) files() []puzzlefile.Source {
+	if s == nil {
+		return nil
 	}
-	entries, err := s.load(capacity)
-	barred := new(env.Barred)
-	for _, e := range entries {
-		barred.Add(e.Game, e.State)
-	}
-	return barred, err
+	return []puzzlefile.Source{s.file()}
 }
 
 // autoresets has Gymnasium's names for the modes.
@@ -72,11 +66,11 @@ var autoresets = map[string]env.Autoreset{"NextStep": env.NextStep, "SameStep": 
 
 // A setup is what a gym was made from. Clones share it.
 type setup struct {
-	game   *env.Game
-	config env.Config
-	mode   env.Autoreset
-	nodes  int64    // for the proof of each given puzzle
-	ids    []string // of the pool's puzzles
+	game    *env.Game
+	config  env.Config
+	mode    env.Autoreset
+	reading puzzlefile.Options // of the puzzles that it is given
+	ids     []string           // of the pool's puzzles
 }
 
 func open(ctx context.Context, request openRequest) (any, error) {
@@ -92,7 +86,7 @@ func open(ctx context.Context, request openRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Resets and hints cannot be interrupted, so the tables that they need are built here.
+	// A step cannot be interrupted, so the tables that its hints and resets need are built here.
 	deals := s.config.Pool == nil && s.config.Scramble == env.Band{}
 	if s.game.Prepare != nil && (deals || s.config.Hints) {
 		if err := s.game.Prepare(ctx, vector.Envs()[0].Episode().State(), s.config.Tables); err != nil {
@@ -103,20 +97,22 @@ func open(ctx context.Context, request openRequest) (any, error) {
 }
 
 func (s *setup) configure(ctx context.Context, o options) (err error) {
-	if s.nodes = cmp.Or(o.Nodes, defaultNodes); s.nodes < 0 {
-		return usererr.Errorf("the budget is %d nodes; give 1 or more", s.nodes)
+	// The game is checked by chooseGame, whose error is clearer than a reader's.
+	s.reading = puzzlefile.Options{Settings: o.Settings, Nodes: cmp.Or(o.Nodes, defaultNodes)}
+	if o.Nodes < 0 {
+		return usererr.Errorf("the budget is %d nodes; give 1 or more", o.Nodes)
 	}
 	o.Assist = o.ExtraShelf
 	s.config = env.Config{
-		Preset: o.Preset, Capacity: o.Capacity, Par: env.Band(o.Par), Level: o.Level,
+		Preset: o.Preset, Settings: o.Settings, Par: env.Band(o.Par), Level: o.Level,
 		Scramble: env.Band(o.Scramble), Rules: o.Rules,
 	}
-	if s.config.Exclude, err = o.Exclude.barred(o.Capacity); err != nil {
+	if s.config.Exclude, err = s.reading.Exclude(ctx, o.Exclude.files()...); err != nil {
 		return err
 	}
 	var pool []puzzlefile.Entry
 	if o.Pool != nil {
-		if pool, err = o.Pool.load(o.Capacity); err != nil {
+		if pool, err = s.reading.Load(ctx, o.Pool.file()); err != nil {
 			return err
 		}
 	}
@@ -165,7 +161,7 @@ const defaultNodes = 20_000_000
 
 func (s *setup) prove(ctx context.Context, entries []puzzlefile.Entry) (puzzles []env.Puzzle, err error) {
 	for _, e := range entries {
-		p, err := e.Prove(ctx, env.Search{Nodes: s.nodes, Tables: s.config.Tables})
+		p, err := e.Prove(ctx, env.Search{Tables: s.config.Tables})
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}

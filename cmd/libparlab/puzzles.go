@@ -18,10 +18,12 @@ type solveRequest struct {
 	Bounded   bool       `json:"bounded"`
 	Tables    env.Tables `json:"tables"`
 	Workers   int        `json:"workers"`
-	Game      string     `json:"game"`
-	Goal      string     `json:"goal"`
-	TopFirst  bool       `json:"top_first"`
-	Capacity  int        `json:"capacity"`
+	puzzlefile.Options
+}
+
+func (r *solveRequest) UnmarshalJSON(text []byte) error {
+	type fields solveRequest
+	return decodeWithSettings(text, (*fields)(r), &r.Settings)
 }
 
 const longestTimeLimit = 1e9 // seconds, well inside a time.Duration
@@ -36,7 +38,7 @@ func solve(ctx context.Context, r solveRequest) (any, error) {
 		return nil, err
 	}
 	job := bulk.Solving{
-		Options: puzzlefile.Options{Game: r.Game, Frame: env.Frame{Goal: r.Goal, TopFirst: r.TopFirst, Capacity: r.Capacity}},
+		Options: r.Options,
 		Search:  env.Search{Time: time.Duration(r.TimeLimit * float64(time.Second)), Bounded: r.Bounded, Tables: tables},
 		Workers: r.Workers,
 	}
@@ -46,16 +48,21 @@ func solve(ctx context.Context, r solveRequest) (any, error) {
 }
 
 type generateRequest struct {
-	Preset   string     `json:"preset"`
-	Count    int        `json:"n"`
-	Seed     uint64     `json:"seed"`
-	Date     time.Time  `json:"date"`
-	Par      band       `json:"par"`
-	Level    int        `json:"level"`
-	Capacity int        `json:"capacity"`
-	Exclude  *source    `json:"exclude"`
-	Tables   env.Tables `json:"tables"`
-	Workers  int        `json:"workers"`
+	Preset string    `json:"preset"`
+	Count  int       `json:"n"`
+	Seed   uint64    `json:"seed"`
+	Date   time.Time `json:"date"`
+	Par    band      `json:"par"`
+	Level  int       `json:"level"`
+	puzzlefile.Options
+	Exclude *source    `json:"exclude"`
+	Tables  env.Tables `json:"tables"`
+	Workers int        `json:"workers"`
+}
+
+func (r *generateRequest) UnmarshalJSON(text []byte) error {
+	type fields generateRequest
+	return decodeWithSettings(text, (*fields)(r), &r.Settings)
 }
 
 // mostGenerated bounds a reply, which is held in memory whole.
@@ -67,17 +74,14 @@ func generate(ctx context.Context, r generateRequest) (any, error) {
 		return nil, usererr.Errorf("n is %d; ask for 1 to %d puzzles, or stream more from the command parlab generate", r.Count, mostGenerated)
 	}
 	job := bulk.Generating{
-		Capacity: r.Capacity, Count: r.Count, Seed: r.Seed, Date: r.Date, Workers: r.Workers,
+		Count: r.Count, Seed: r.Seed, Date: r.Date, Workers: r.Workers,
 		Order: env.Order{Par: env.Band(r.Par), Level: r.Level},
 	}
 	var err error
-	if job.Preset, err = env.FindPreset(r.Preset); err != nil {
-		return nil, err
-	}
 	if job.Order.Tables, err = env.ParseTables(string(r.Tables)); err != nil {
 		return nil, err
 	}
-	if job.Order.Exclude, err = r.Exclude.barred(r.Capacity); err != nil {
+	if err := job.Choose(ctx, r.Preset, r.Options, r.Exclude.files()...); err != nil {
 		return nil, err
 	}
 	return jsonLines(job.Layout(), func(sink bulk.Sink) error { return job.Run(ctx, sink) })

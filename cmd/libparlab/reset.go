@@ -21,7 +21,23 @@ type resetRequest struct {
 	Entry *int `json:"entry"`
 }
 
-func (g *gym) reset(request resetRequest) (any, error) {
+// resetQuickly cannot be interrupted, and spares a reset of microseconds the cost of a task.
+func (g *gym) resetQuickly(request resetRequest) (any, error) {
+	return g.reset(context.Background(), request)
+}
+
+func resetAsTask(ctx context.Context, request gymRequest[resetRequest]) (any, error) {
+	return useGym(request.Handle, func(g *gym) (any, error) {
+		if err := ctx.Err(); err != nil { // it was given up before it began
+			return nil, err
+		}
+		g.vector.SetContext(ctx)
+		defer g.vector.SetContext(context.Background())
+		return g.reset(ctx, request.With)
+	})
+}
+
+func (g *gym) reset(ctx context.Context, request resetRequest) (any, error) {
 	if err := g.checkAttached(); err != nil {
 		return nil, err
 	}
@@ -29,7 +45,7 @@ func (g *gym) reset(request resetRequest) (any, error) {
 	if request.Seeds != nil && len(request.Seeds) != len(envs) {
 		return nil, usererr.Errorf("%d seeds are given to %d copies; give one for each", len(request.Seeds), len(envs))
 	}
-	begin, err := g.beginning(request)
+	begin, err := g.beginning(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -53,17 +69,17 @@ func (g *gym) reset(request resetRequest) (any, error) {
 		g.vector.Refresh(i)
 		g.note(&g.facts, i, e)
 	}
-	return nil, nil
+	return true, nil
 }
 
 // beginning returns the way in which the request starts copy i.
-func (g *gym) beginning(request resetRequest) (func(i int, e *env.Env) error, error) {
+func (g *gym) beginning(ctx context.Context, request resetRequest) (func(i int, e *env.Env) error, error) {
 	par := env.Band(request.Par)
 	switch {
 	case request.Puzzles != nil && par != env.Band{}:
 		return nil, usererr.Errorf("both a puzzle and a par band are given; keep one")
 	case request.Puzzles != nil:
-		return g.givenPuzzles(request.Puzzles)
+		return g.givenPuzzles(ctx, request.Puzzles)
 	case par != env.Band{}:
 		return func(_ int, e *env.Env) error { return e.ResetWithin(par) }, nil
 	case request.Entry == nil:
@@ -74,8 +90,8 @@ func (g *gym) beginning(request resetRequest) (func(i int, e *env.Env) error, er
 	return func(_ int, e *env.Env) error { return e.ResetTo(g.config.Pool[*request.Entry]) }, nil
 }
 
-func (g *gym) givenPuzzles(from *source) (func(int, *env.Env) error, error) {
-	entries, err := from.load(g.config.Capacity)
+func (g *gym) givenPuzzles(ctx context.Context, from *source) (func(int, *env.Env) error, error) {
+	entries, err := g.reading.Load(ctx, from.file())
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +106,7 @@ func (g *gym) givenPuzzles(from *source) (func(int, *env.Env) error, error) {
 			return nil, err
 		}
 	}
-	puzzles, err := g.prove(context.Background(), entries)
+	puzzles, err := g.prove(ctx, entries)
 	if err != nil {
 		return nil, err
 	}

@@ -117,6 +117,7 @@ func checkExtras(t *testing.T, p env.Puzzle, rng *rand.Rand) {
 			t.Errorf("with the aid, the route of %s ends at %s (%v); the aid may only add moves", p.Start, end, err)
 		}
 	}
+	checkScore(t, g, p.Start, p.Solution)
 	if g.Draw != nil {
 		if pic := g.Draw(p.Start); len(pic.Cells) == 0 || len(pic.Cells) != pic.Columns*pic.Rows {
 			t.Errorf("the picture of %s has %d cells in %d columns and %d rows", p.Start, len(pic.Cells), pic.Columns, pic.Rows)
@@ -129,6 +130,25 @@ func checkExtras(t *testing.T, p env.Puzzle, rng *rand.Rand) {
 		found, err := g.Solve(t.Context(), s, env.Search{})
 		if par, proved := found.Par(); err != nil || !proved || par > depth {
 			t.Errorf("%s, scrambled by %d moves, is solved as %v, %v", s, depth, found, err)
+		}
+		checkScore(t, g, s, found)
+	}
+}
+
+// checkScore holds the score against the moves that are left along a route.
+func checkScore(t testing.TB, g *env.Game, start env.State, found env.Solution) {
+	t.Helper()
+	if g.Score == nil || !found.HasRoute() {
+		return
+	}
+	s := start.Clone()
+	for left := len(found.Route); left >= 0; left-- {
+		if score := g.Score(s); score > left {
+			t.Errorf("the Score of %s is %d, but %d moves solve it; Score must be a lower bound", s, score, left)
+			return
+		}
+		if left > 0 {
+			s.Apply(found.Route[len(found.Route)-left])
 		}
 	}
 }

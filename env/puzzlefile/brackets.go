@@ -172,7 +172,11 @@ func (p *bracketParser) quoted() (text string, err error) {
 	if json.Unmarshal([]byte(`"`+text+`"`), &unescaped) != nil {
 		return "", usererr.Errorf("%s has an escape that JSON lacks; write a backslash as two", usererr.Quote(text))
 	}
-	return unescaped, nil
+	read, sound := textio.AsRead(unescaped)
+	if !sound {
+		return "", usererr.Errorf("%s has an escape that stands for no character; mend or remove it", usererr.Quote(text))
+	}
+	return read, nil
 }
 
 // closingQuote returns the index of the quote that closes text[0] on its line, or -1.

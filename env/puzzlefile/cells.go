@@ -10,13 +10,16 @@ import (
 
 const digits = "0123456789"
 
-// uncomment cuts off a comment that is the whole line, or follows a space.
+// uncomment cuts off a comment that is the whole line, or follows a space outside quotes.
 func uncomment(line string) string {
 	if textio.IsComment(textio.Trim(line)) {
 		return ""
 	}
-	for i := 1; i < len(line); i++ {
-		if line[i] == '#' && line[i-1] <= ' ' && textio.IsComment(line[i:]) {
+	for i := 0; i < len(line); i++ {
+		switch {
+		case line[i] == '"':
+			i += max(closingQuote(line[i:]), 0)
+		case line[i] == '#' && i > 0 && line[i-1] <= ' ' && textio.IsComment(line[i:]):
 			return line[:i]
 		}
 	}

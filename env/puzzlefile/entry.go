@@ -1,30 +1,13 @@
-// Package puzzlefile is the one reader of puzzles as people bring them: lines,
-// grids, spreadsheets, JSON and what programs print, for every registered game.
-// It streams in bounded memory, a bad puzzle costs no other, and where two
-// readings are valid it refuses both.
 package puzzlefile
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"io"
-	"iter"
-	"strings"
+	"fmt"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/textio"
 	"github.com/parlab/parlab/internal/usererr"
 )
-
-// MaxLoaded is the most puzzles that Load holds. Read has no limit.
-const MaxLoaded = 10_000_000
-
-// Options say what a file cannot. The zero value reads each game's own notation.
-type Options struct {
-	// Game names the game of every puzzle. Without it, each is recognised.
-	Game string
-	env.Frame
-}
 
 // An Entry is one puzzle of a file.
 type Entry struct {
@@ -52,92 +35,29 @@ type Entry struct {
 	Extra []Field
 
 	frame env.Frame
+	nodes int64
 }
 
 // A Field is a column's name as written, and one cell of it.
 type Field struct{ Name, Value string }
 
-// Read yields the puzzles of r in order, each as soon as its end has arrived.
-// An error, which calls the input name, concerns the whole input and comes last.
-func Read(name string, r io.Reader, options Options) iter.Seq2[Entry, error] {
-	return func(yield func(Entry, error) bool) {
-		games, err := options.games()
-		if err == nil {
-			err = (&reader{
-				name: name, lines: textio.NewLines(name, r), recogniser: recogniser{games, options.Frame},
-				yield: func(e Entry) bool { return yield(e, nil) },
-			}).run()
-		}
-		if err != nil {
-			yield(Entry{}, err)
-		}
-	}
-}
-
-// ReadFile is Read on the file at path.
-func ReadFile(path string, options Options) iter.Seq2[Entry, error] {
-	return func(yield func(Entry, error) bool) {
-		file, err := textio.Open(path)
-		if err != nil {
-			yield(Entry{}, err)
-			return
-		}
-		defer func() { _ = file.Close() }()
-		Read(path, file, options)(yield)
-	}
-}
-
-// Load returns all the puzzles of a file, for jobs that need every one. It is an
-// error if any is invalid, or if there is none.
-func Load(path string, options Options) ([]Entry, error) {
-	return Collect(path, ReadFile(path, options))
-}
-
-// Collect is Load for any source of entries.
-func Collect(name string, source iter.Seq2[Entry, error]) (entries []Entry, err error) {
-	for e, err := range source {
-		if err := errors.Join(err, e.Err); err != nil {
-			return nil, err
-		}
-		if entries = append(entries, e); len(entries) > MaxLoaded {
-			return nil, usererr.Errorf("%s holds over %d puzzles; split it", name, MaxLoaded)
-		}
-	}
-	if len(entries) == 0 {
-		return nil, usererr.Errorf("%s holds no puzzle; write one a line, or a table with a column named puzzle", name)
-	}
-	return entries, nil
-}
-
-// Parse reads a text that holds exactly one puzzle, in any form that a file may have.
-func Parse(text string, options Options) (Entry, error) {
-	var entries []Entry
-	for e, err := range Read("", strings.NewReader(text), options) {
-		if err := errors.Join(err, e.Err); err != nil {
-			return Entry{}, err
-		}
-		if entries = append(entries, e); len(entries) > 1 {
-			return Entry{}, usererr.Errorf("%s holds several puzzles; give one", usererr.Quote(text))
-		}
-	}
-	if len(entries) == 0 {
-		return Entry{}, usererr.Errorf("%s holds no puzzle; write one such as ABB/BAAA/B/-", usererr.Quote(text))
-	}
-	return entries[0], nil
-}
-
-// Capacity returns the capacity that the options or the entry's row gave, or zero.
-func (e *Entry) Capacity() int { return e.frame.Capacity }
+// Settings returns those that the entry was read with: the options', and any
+// rules that its own row gave.
+func (e *Entry) Settings() env.Settings { return e.frame.Settings() }
 
 // Puzzle returns the entry with its level and star times, and no search made.
 func (e *Entry) Puzzle() env.Puzzle {
 	return env.Puzzle{Game: e.Game, Start: e.State, Level: e.Level, Stars: e.Stars}
 }
 
-// Prove searches the puzzle afresh. The file's own route is kept if it solves
-// the puzzle and the search finds none shorter. In a game with no solver, the
-// status is Bounded with such a route and Unknown without.
+// Prove searches the puzzle afresh, within the Nodes of the options that it was
+// read with, unless search has its own. The file's route is kept if it solves the
+// puzzle and the search finds none shorter. In a game with no solver, the status
+// is Bounded with such a route and Unknown without.
+//
+// A route that beats what the search proved shows a bug in the solver, and is an error.
 func (e *Entry) Prove(ctx context.Context, search env.Search) (p env.Puzzle, err error) {
+	search.Nodes = cmp.Or(search.Nodes, e.nodes)
 	if e.Err != nil {
 		return p, e.Err
 	}
@@ -151,45 +71,30 @@ func (e *Entry) Prove(ctx context.Context, search env.Search) (p env.Puzzle, err
 	if e.Route == "" || p.HasRoute() && e.Route == e.Game.FormatRoute(e.View().Route(p.Route)) {
 		return p, nil
 	}
-	if given, ok := e.givenRoute(); ok && (!p.HasRoute() || len(given) <= len(p.Route)) {
-		p.Route, p.Status = given, env.Bounded
+	given, solves := e.givenRoute()
+	par, _ := p.Par()
+	switch {
+	case !solves:
+	case p.Status == env.Unsolvable || len(given) < max(p.LowerBound, par):
+		return env.Puzzle{}, fmt.Errorf("a bug in the solver of %s: it found %s to be %s, with a lower bound of %d, "+
+			"yet the route %s solves it in %d; please report this",
+			e.Game.Name, e.State, p.Status, p.LowerBound, usererr.Quote(e.Route), len(given))
+	case !p.HasRoute() || len(given) <= len(p.Route):
+		p.Route = given
 		if len(given) == p.LowerBound {
 			p.Status = env.Optimal
+		} else if p.Status != env.Optimal {
+			p.Status = env.Bounded
 		}
 	}
 	return p, nil
 }
 
-// Doubt returns a remark on a puzzle that is proved unsolvable, if another flag
+// Doubt returns a remark on a puzzle that is proved unsolvable, if other settings
 // would make it solvable.
 func (e *Entry) Doubt(ctx context.Context) string {
 	if input := e.Game.Input; input != nil && input.Doubt != nil {
 		return input.Doubt(ctx, e.State, e.frame)
 	}
 	return ""
-}
-
-// games checks the options, and returns the games that a puzzle may be of.
-func (o Options) games() ([]*env.Game, error) {
-	games := env.Games()
-	var goals []string
-	known := o.Goal == ""
-	for _, g := range games {
-		if g.Input != nil && g.Input.Goal != nil {
-			goals = append(goals, g.Input.Goal.Usual, g.Input.Goal.Name)
-			known = known || o.Goal == g.Input.Goal.Usual || o.Goal == g.Input.Goal.Name
-		}
-	}
-	switch {
-	case !known:
-		return nil, usererr.Unknown("goal", o.Goal, goals)
-	case o.Zero != "" && o.Zero != env.ZeroIsEmpty && o.Zero != env.ZeroIsKind:
-		return nil, usererr.Unknown("meaning of zero", o.Zero, []string{env.ZeroIsEmpty, env.ZeroIsKind})
-	case o.Capacity < 0:
-		return nil, usererr.Errorf("the capacity is %d; give the number of items that a shelf holds", o.Capacity)
-	case o.Game != "":
-		game, err := env.FindGame(o.Game)
-		return []*env.Game{game}, err
-	}
-	return games, nil
 }

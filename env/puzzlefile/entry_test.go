@@ -1,6 +1,8 @@
 package puzzlefile_test
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"io"
 	"iter"
@@ -11,14 +13,15 @@ import (
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/env/puzzlefile"
 	"github.com/parlab/parlab/internal/packfile"
+	"github.com/parlab/parlab/internal/progress"
 	"github.com/parlab/parlab/internal/seed"
 	"github.com/parlab/parlab/internal/testenv"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
-func parse(t testing.TB, text string, frame env.Frame) puzzlefile.Entry {
+func parse(t testing.TB, text string, settings env.Settings) puzzlefile.Entry {
 	t.Helper()
-	e, err := puzzlefile.Parse(text, in(frame))
+	e, err := in(settings).Parse(t.Context(), text)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -30,7 +33,7 @@ func TestFieldsAreHonoured(t *testing.T) {
 		"Theme;Three Stars;puzzle;Level;two_stars;game;par\nsea;12,5;" + board + ";3;40;Tiles;99",
 		`{"Theme":"sea","three_stars":12.5,"puzzle":"` + board + `","level":3.0,"two_stars":"40","route":null,"par":99}`,
 	} {
-		e := parse(t, text, env.Frame{})
+		e := parse(t, text, env.Settings{})
 		p, err := e.Prove(t.Context(), env.Search{})
 		if par, _ := p.Par(); err != nil || par != 3 || p.Level != 3 || p.Stars != (env.StarTimes{Two: 40, Three: 12.5}) {
 			t.Errorf("%q: got %+v, %v", text, p, err)
@@ -47,7 +50,7 @@ func TestAGivenRouteIsKeptOnlyIfNoneIsShorter(t *testing.T) {
 		"1>3 2>1 2>3": true, "2>3 1>2 1>3": true,
 		"1>3 2>1": false, "1>2": false, "nonsense": false, "1>3 2>1 3>2 1>3": false,
 	} {
-		e := parse(t, "puzzle,route\n"+twoWays+","+given, env.Frame{})
+		e := parse(t, "puzzle,route\n"+twoWays+","+given, env.Settings{})
 		p, err := e.Prove(t.Context(), env.Search{})
 		if par, _ := p.Par(); err != nil || par != 3 || (p.Game.FormatRoute(p.Route) == given) != kept {
 			t.Errorf("given %q: got %+v, %v", given, p.Solution, err)
@@ -57,7 +60,7 @@ func TestAGivenRouteIsKeptOnlyIfNoneIsShorter(t *testing.T) {
 
 // The published boards and their turned twins were made without this code.
 func TestKorfsBoardsAsPublished(t *testing.T) {
-	entries, err := puzzlefile.Load(testenv.Shared(t, "data", "korf100-gap-first.txt"), in(env.Frame{Goal: "gap-first"}))
+	entries, err := in(env.Settings{"goal": "gap-first"}).Load(t.Context(), puzzlefile.File(testenv.Shared(t, "data", "korf100-gap-first.txt")))
 	known := testenv.Benchmark(t, "korf100.csv")
 	if err != nil || len(entries) != len(known) {
 		t.Fatalf("got %d boards, %v", len(entries), err)
@@ -101,7 +104,7 @@ func TestADamagedPackIsNeverMisread(t *testing.T) {
 		t.Fatal(err)
 	}
 	load := func(file []byte) (got []string, err error) {
-		entries, err := puzzlefile.Collect("f", puzzlefile.Read("f", strings.NewReader(string(file)), puzzlefile.Options{}))
+		entries, err := puzzlefile.Options{}.Load(t.Context(), puzzlefile.Stream("f", strings.NewReader(string(file))))
 		for _, e := range entries {
 			got = append(got, e.ID+"="+e.State.String())
 		}
@@ -123,7 +126,7 @@ func TestADamagedPackIsNeverMisread(t *testing.T) {
 func TestEachLineIsAnsweredBeforeTheNextArrives(t *testing.T) {
 	lines := []string{"AB/BA\n", room + "\n", "1 2 3\n0 4 6\n7 5 8\n", `{"puzzle":"` + room + `"}` + "\r", "\nid,puzzle\na," + room + "\n"}
 	source := &slowSource{lines: lines}
-	next, stop := iter.Pull2(puzzlefile.Read("f", source, puzzlefile.Options{}))
+	next, stop := iter.Pull2((puzzlefile.Options{}).Read(t.Context(), puzzlefile.Stream("f", source)))
 	defer stop()
 	for i := range lines {
 		if _, err, ok := next(); !ok || err != nil || source.reads != i+1 {
@@ -158,7 +161,7 @@ func TestARecordCostsFewAllocations(t *testing.T) {
 	const lines = 1000
 	text := strings.Repeat(`{"id":"12","game":"tidy","puzzle":"`+room+`","status":"optimal","par":3,"route":"1>3 2>1 2>3","note":null}`+"\n", lines)
 	each := testing.AllocsPerRun(1, func() {
-		for e, err := range puzzlefile.Read("f", strings.NewReader(text), puzzlefile.Options{}) {
+		for e, err := range (puzzlefile.Options{}).Read(t.Context(), puzzlefile.Stream("f", strings.NewReader(text))) {
 			if err != nil || e.Err != nil {
 				t.Fatal(err, e.Err)
 			}
@@ -171,7 +174,7 @@ func TestARecordCostsFewAllocations(t *testing.T) {
 
 func TestSpellingsOfARoute(t *testing.T) {
 	for puzzle, routes := range spellings {
-		e := parse(t, puzzle, env.Frame{})
+		e := parse(t, puzzle, env.Settings{})
 		want, _ := e.Replay(routes[0], 0)
 		for _, route := range routes {
 			if got, err := e.Replay(route, 0); err != nil || !got.Solves() || !slices.Equal(got.Made, want.Made) {
@@ -183,7 +186,7 @@ func TestSpellingsOfARoute(t *testing.T) {
 
 func TestWhatIsNoRoute(t *testing.T) {
 	for puzzle, routes := range map[string][]string{board: {"LXL", "L0", "L99999999999999999999", "L999999R2"}, room: {"1>3 2", "1>3>2", "13 21 23", "L"}} {
-		e := parse(t, puzzle, env.Frame{})
+		e := parse(t, puzzle, env.Settings{})
 		for _, route := range routes {
 			if got, err := e.Replay(route, 0); !errors.Is(err, usererr.ErrInput) {
 				t.Errorf("%q on %s: got %+v, %v; want a refusal", route, puzzle, got, err)
@@ -198,7 +201,7 @@ func FuzzReplay(f *testing.F) {
 			f.Add(route)
 		}
 	}
-	entries := []puzzlefile.Entry{parse(f, board, env.Frame{}), parse(f, board, env.Frame{Goal: "gap-first"}), parse(f, room, env.Frame{})}
+	entries := []puzzlefile.Entry{parse(f, board, env.Settings{}), parse(f, board, env.Settings{"goal": "gap-first"}), parse(f, room, env.Settings{})}
 	f.Fuzz(func(t *testing.T, route string) {
 		for _, e := range entries {
 			for convention := range e.Conventions() {
@@ -212,4 +215,55 @@ func FuzzReplay(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestARouteThatContradictsAProofIsAnError(t *testing.T) {
+	for _, claim := range []env.Solution{
+		{Status: env.Unsolvable},
+		{Status: env.Unknown, LowerBound: 4},
+		{Status: env.Optimal, LowerBound: 4, Route: make([]env.Action, 4)},
+	} {
+		e := parse(t, "puzzle,route\n"+room+",1>3 2>1 2>3", nil)
+		mistaken := *e.Game
+		mistaken.Solve = func(context.Context, env.State, env.Search) (env.Solution, error) { return claim, nil }
+		e.Game = &mistaken
+		_, err := e.Prove(t.Context(), env.Search{})
+		if err == nil || !strings.Contains(err.Error(), "a bug in the solver") || errors.Is(err, env.ErrBadInput) {
+			t.Errorf("against %+v: %v", claim, err)
+		}
+	}
+}
+
+func TestTheOptionsGiveTheBudgetOfAProof(t *testing.T) {
+	for nodes, proved := range map[int64]bool{1: false, 0: true} {
+		e, err := puzzlefile.Options{Nodes: nodes}.Parse(t.Context(), "CFAD/DFGA/ECAD/CBFD/EBGE/BFCB/EGAG/-/-")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if p, err := e.Prove(t.Context(), env.Search{}); err != nil || (p.Status == env.Optimal) != proved {
+			t.Errorf("with %d nodes the room is %s: %v", nodes, p.Status, err)
+		}
+	}
+}
+
+func TestAnIDThatLooksLikeACommentIsNeverLostUnseen(t *testing.T) {
+	for _, tc := range []struct{ name, header, first, wantID, wantNote string }{
+		{"a pack that 0.1.0 wrote", "id,puzzle,estimate,reached", "#intro", "#intro", ""},
+		{"a row of a pack that is commented out", "id,puzzle,estimate,reached", "# intro", "", `put "# intro" in quotes`},
+		{"in quotes", "id,puzzle,a,b", `"#intro"`, "#intro", ""},
+		{"in any other table", "id,puzzle,a,b", "#intro", "", `f, line 2: skipped as a comment; if it is a row, put "#intro" in quotes`},
+	} {
+		var notes strings.Builder
+		text := tc.header + "\n" + tc.first + "," + room + ",0.5,true\n# a remark\n"
+		id := ""
+		for e, err := range (puzzlefile.Options{}).Read(progress.To(t.Context(), &notes), puzzlefile.Stream("f", strings.NewReader(text))) {
+			if err := cmp.Or(err, e.Err); err != nil {
+				t.Fatal(err)
+			}
+			id += e.ID
+		}
+		if id != tc.wantID || !strings.Contains(notes.String(), tc.wantNote) || (notes.Len() == 0) != (tc.wantNote == "") {
+			t.Errorf("%s: the id is %q, with the note %q", tc.name, id, &notes)
+		}
+	}
 }

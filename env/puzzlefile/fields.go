@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/parlab/parlab/env"
@@ -11,8 +12,8 @@ import (
 	"github.com/parlab/parlab/internal/usererr"
 )
 
-// knownFields are the columns that mean something to the reader.
-var knownFields = []string{"puzzle", "id", "game", "capacity", "level", "route", "two_stars", "three_stars"}
+// knownFields are the columns that mean something to the reader, besides games' rules.
+var knownFields = []string{"puzzle", "id", "game", "level", "route", "two_stars", "three_stars"}
 
 // absent is how data frames and spreadsheets write a missing value.
 var absent = []string{"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "None"}
@@ -21,12 +22,18 @@ var absent = []string{"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", 
 func (r *reader) record(line int, fields []value, puzzle int) Entry {
 	e := Entry{Line: line}
 	c := r.recogniser
+	ours := isPack(func(name string) bool { return fieldNamed(fields, name) >= 0 })
+	if ours && c.frame.Settings() != nil {
+		c.frame = env.Settings{}.Frame(r.ctx)
+	}
 	var fault error
 	for i, field := range fields {
 		if i == puzzle || field.key == "" {
 			continue
 		}
-		taken, err := e.take(&c, field.folded, textio.Trim(field.text))
+		text := textio.Trim(field.text)
+		taken, err := e.take(&c, field.folded, text)
+		taken = taken || r.takeRule(&c, field.folded, text)
 		if err != nil {
 			fault = usererr.Errorf("%s: %w", field.folded, err)
 		} else if !taken {
@@ -34,9 +41,19 @@ func (r *reader) record(line int, fields []value, puzzle int) Entry {
 		}
 	}
 	found := c.value(fields[puzzle])
+	if ours && found.err != nil && len(c.frame.Settings()) == 0 { // its columns of rules may have been removed
+		c.frame = r.frame.Settings().OnlyRules().Frame(r.ctx)
+		found = c.value(fields[puzzle])
+	}
 	found.err = cmp.Or(found.err, fault, checkStars(e.Stars))
 	e.fill(found, fields[puzzle].text, c.frame)
 	return e
+}
+
+// isPack tells parlab's own packs by their columns. Whatever the user's settings
+// are, a pack is in the game's own notation, and states its own rules.
+func isPack(hasColumn func(name string) bool) bool {
+	return hasColumn("estimate") && hasColumn("reached")
 }
 
 func checkStars(times env.StarTimes) error {
@@ -65,13 +82,11 @@ func (e *Entry) take(c *recogniser, name, text string) (taken bool, err error) {
 	case "three_stars":
 		e.Stars.Three, err = textio.Number(text)
 	case "level":
-		if e.Level = count(text); e.Level == 0 {
+		e.Level = count(text)
+		if e.Level == 0 {
 			e.Note = "the level " + usererr.Quote(text) + " is no whole number from 1, so it is left out"
 		}
 		return e.Level > 0, nil
-	case "capacity":
-		c.frame.Capacity = cmp.Or(c.frame.Capacity, count(text))
-		return count(text) > 0, nil
 	case "game":
 		i := slices.IndexFunc(c.games, func(g *env.Game) bool { return strings.EqualFold(g.Name, text) })
 		if i >= 0 {
@@ -82,6 +97,34 @@ func (e *Entry) take(c *recogniser, name, text string) (taken bool, err error) {
 		return false, nil
 	}
 	return true, err
+}
+
+// takeRule uses a field that is named after a rule, if its value is of the right
+// sort. A rule that the options give overrules the file's.
+func (r *reader) takeRule(c *recogniser, name, text string) (taken bool) {
+	i := slices.IndexFunc(r.rules, func(rule env.GameOption) bool { return rule.Name == name })
+	if i < 0 {
+		return false
+	}
+	if text == "" || slices.Contains(absent, text) {
+		return true
+	}
+	value, ok := ruleValue(r.rules[i], text)
+	if settings := c.frame.Settings(); ok && settings[name] == nil && value != r.rules[i].Unset {
+		c.frame = settings.With(name, value).Frame(r.ctx)
+	}
+	return ok
+}
+
+func ruleValue(rule env.GameOption, text string) (value any, ok bool) {
+	switch rule.Unset.(type) {
+	case int:
+		return count(text), count(text) > 0
+	case bool:
+		on, err := strconv.ParseBool(text)
+		return on, err == nil
+	}
+	return text, rule.Choices == nil || slices.Contains(rule.Choices, text)
 }
 
 // count returns the whole number above zero that text holds, or else zero.

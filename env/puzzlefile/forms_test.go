@@ -21,12 +21,12 @@ const (
 	words = "jar mug mug/mug jar jar jar/mug/-"
 )
 
-func in(frame env.Frame) puzzlefile.Options { return puzzlefile.Options{Frame: frame} }
+func in(settings env.Settings) puzzlefile.Options { return puzzlefile.Options{Settings: settings} }
 
 // spell returns each entry as "puzzle", "id=puzzle" or "invalid".
 func spell(t *testing.T, text string, options puzzlefile.Options) (got []string) {
 	t.Helper()
-	for e, err := range puzzlefile.Read("f", strings.NewReader(text), options) {
+	for e, err := range options.Read(t.Context(), puzzlefile.Stream("f", strings.NewReader(text))) {
 		switch {
 		case err != nil:
 			t.Fatalf("%q: %v", text, err)
@@ -85,7 +85,7 @@ var oneForms = map[string][]string{
 func TestFormsOfOnePuzzle(t *testing.T) {
 	for want, forms := range oneForms {
 		for _, text := range append(forms, want) {
-			if e, err := puzzlefile.Parse(text, puzzlefile.Options{}); err != nil || e.State.String() != want || e.HasID {
+			if e, err := (puzzlefile.Options{}).Parse(t.Context(), text); err != nil || e.State.String() != want || e.HasID {
 				t.Errorf("%q: got %v with id %q, %v; want %s", text, e.State, e.ID, err, want)
 			}
 		}
@@ -144,21 +144,21 @@ func TestABadGridCostsNoneOfALongRun(t *testing.T) {
 func TestFrames(t *testing.T) {
 	const twoWays = "[[1,2,1,2],[2,1,2,1],[0,0,0,0]]"
 	for _, tc := range []struct {
-		text  string
-		frame env.Frame
-		want  string
+		text     string
+		settings env.Settings
+		want     string
 	}{
-		{"BBA/AAAB/B/-", env.Frame{TopFirst: true}, room},
-		{"-BBA/AAAB/---B/----", env.Frame{TopFirst: true}, room},
-		{"AB/BA/-", env.Frame{Capacity: 2}, "AB/BA/-"},
-		{twoWays, env.Frame{Zero: env.ZeroIsEmpty}, "1 2 1 2/2 1 2 1/-"},
-		{twoWays, env.Frame{Zero: env.ZeroIsKind}, "1 2 1 2/2 1 2 1/0 0 0 0"},
-		{"1 0 2/3 4 5/6 7 8", env.Frame{Goal: "gap-first"}, other},
-		{other, env.Frame{Goal: "gap-last", TopFirst: true, Capacity: 5}, other},
-		{room, env.Frame{Goal: "gap-first"}, room},
+		{"BBA/AAAB/B/-", env.Settings{"top_first": true}, room},
+		{"-BBA/AAAB/---B/----", env.Settings{"top_first": true}, room},
+		{"AB/BA/-", env.Settings{"capacity": 2}, "AB/BA/-"},
+		{twoWays, env.Settings{"zero": env.ZeroIsEmpty}, "1 2 1 2/2 1 2 1/-"},
+		{twoWays, env.Settings{"zero": env.ZeroIsKind}, "1 2 1 2/2 1 2 1/0 0 0 0"},
+		{"1 0 2/3 4 5/6 7 8", env.Settings{"goal": "gap-first"}, other},
+		{other, env.Settings{"goal": "gap-last", "top_first": true, "capacity": 5}, other},
+		{room, env.Settings{"goal": "gap-first"}, room},
 	} {
-		if got := spell(t, tc.text, in(tc.frame)); !slices.Equal(got, []string{tc.want}) {
-			t.Errorf("%q with %+v: got %q, want %q", tc.text, tc.frame, got, tc.want)
+		if got := spell(t, tc.text, in(tc.settings)); !slices.Equal(got, []string{tc.want}) {
+			t.Errorf("%q with %+v: got %q, want %q", tc.text, tc.settings, got, tc.want)
 		}
 	}
 }
@@ -175,12 +175,12 @@ var faults = map[string]string{
 	"jar mug mug/mug jar jar jar/-":                     `3 of "mug" where 4 are needed`,
 	"ABB BAAA BB -":                                     `5 of "B"`,
 	"ABAB/BABA/ABB/-":                                   `5 of "A" and 6 of "B"`,
-	"ABA/BAB/-":                                         "add --capacity 3",
+	"ABA/BAB/-":                                         "add capacity = 3",
 	"ABBBB/AAA/-":                                       "shelf 1 holds 5 items",
 	"-ABB/BAAA/B/-":                                     "shelf 1 has items above an empty slot",
 	"ABAB/BABA/":                                        "write - for one",
 	"11/" + room:                                        `2 of "1"`,
-	"[[1,2,1,2],[2,1,2,1],[0,0,0,0]]":                   "--zero kind or --zero empty",
+	"[[1,2,1,2],[2,1,2,1],[0,0,0,0]]":                   `zero = "kind" or zero = "empty"`,
 	"hello there":                                       "is no puzzle",
 	"[[1,2,3],[0,4,6]":                                  "not closed",
 	`{"start": [1], "goal": [2]}`:                       "name it puzzle",
@@ -190,7 +190,7 @@ var faults = map[string]string{
 	"puzzle,two_stars\n" + board + ",soon":              `two_stars: "soon" is no number`,
 	"puzzle,two_stars\n" + board + ",30":                "only one star time",
 	"puzzle,two_stars,three_stars\n" + board + ",30,60": "three_stars the smaller",
-	room + "\n" + room:                                  "several puzzles",
+	room + "\n" + room:                                  "holds 2 puzzles",
 	"# nothing":                                         "no puzzle",
 	strings.Repeat("[", 100_000):                        "nested over 32 deep",
 	strings.Repeat("AB/", 30_000):                       "over 64 KiB",
@@ -201,7 +201,7 @@ var faults = map[string]string{
 
 func TestFaultsNameTheirCause(t *testing.T) {
 	for text, want := range faults {
-		_, err := puzzlefile.Parse(text, puzzlefile.Options{})
+		_, err := puzzlefile.Options{}.Parse(t.Context(), text)
 		if !errors.Is(err, usererr.ErrInput) || !strings.Contains(err.Error(), want) || len(err.Error()) > 250 {
 			t.Errorf("%.60q: got %v, want %q", text, err, want)
 		}
@@ -220,9 +220,9 @@ func FuzzRead(f *testing.F) {
 		f.Add(tc.text, uint8(i))
 	}
 	f.Fuzz(func(t *testing.T, text string, flags uint8) {
-		options := in(env.Frame{TopFirst: flags&1 != 0, Goal: []string{"", "gap-first"}[flags>>1&1], Capacity: int(flags >> 4)})
+		options := in(env.Settings{"top_first": flags&1 != 0, "goal": []string{"", "gap-first"}[flags>>1&1], "capacity": int(flags >> 4)})
 		options.Game = []string{"", "", "tiles", "tidy"}[flags>>2&3]
-		for e, err := range puzzlefile.Read("f", strings.NewReader(text), options) {
+		for e, err := range options.Read(t.Context(), puzzlefile.Stream("f", strings.NewReader(text))) {
 			if err = errors.Join(err, e.Err); err != nil {
 				if !errors.Is(err, usererr.ErrInput) || !utf8.ValidString(err.Error()) || strings.ContainsAny(err.Error(), "\x1b\n") {
 					t.Fatalf("the error %q is not fit for the user", err)

@@ -2,10 +2,12 @@ package puzzlefile
 
 import (
 	"cmp"
+	"context"
 	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/packfile"
 	"github.com/parlab/parlab/internal/textio"
 	"github.com/parlab/parlab/internal/usererr"
@@ -15,6 +17,9 @@ import (
 // the start of brackets (json.go), a table's header (table.go), or nothing.
 type reader struct {
 	recogniser
+	ctx   context.Context
+	rules []env.GameOption // those that a row may give
+	nodes int64
 	name  string
 	lines *textio.Lines
 	yield func(Entry) bool
@@ -51,7 +56,8 @@ func (r *reader) run() error {
 	if r.lines.Err() == nil {
 		r.endBlock()
 	}
-	if r.releaseTitles(); r.stopped {
+	r.releaseTitles()
+	if r.stopped {
 		return r.err
 	}
 	return r.lines.Err()
@@ -157,7 +163,8 @@ func (r *reader) deliver(e Entry) {
 		return
 	}
 	r.emitted++
-	if e.HasID = e.ID != ""; !e.HasID {
+	e.HasID, e.nodes = e.ID != "", r.nodes
+	if !e.HasID {
 		e.ID = strconv.Itoa(r.emitted)
 	}
 	if e.Err != nil && r.name == "" && e.Line == 1 { // one short text needs no place
@@ -166,10 +173,14 @@ func (r *reader) deliver(e Entry) {
 		e.Err = textio.At(r.name, e.Line, e.Err)
 	}
 	r.stopped = !r.yield(e)
+	if !r.stopped && r.ctx.Err() != nil {
+		r.stopped, r.err = true, r.ctx.Err()
+	}
 }
 
 func (r *reader) stop(err error) {
-	if r.releaseTitles(); !r.stopped {
+	r.releaseTitles()
+	if !r.stopped {
 		r.stopped, r.err = true, err
 	}
 }

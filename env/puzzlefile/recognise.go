@@ -33,9 +33,9 @@ type reading struct {
 }
 
 // add takes the position of one more game, and refuses if another had one.
-func (r *reading) add(g *env.Game, s env.State, label string) {
+func (r *reading) add(g *env.Game, s env.State, label string, frame env.Frame) {
 	if r.game != nil {
-		*r = reading{game: r.game, err: usererr.Errorf("this is a puzzle of both %s and %s; say which with --game", r.game.Name, g.Name)}
+		*r = reading{game: r.game, err: usererr.Errorf("this is a puzzle of both %s and %s; say which with %s", r.game.Name, g.Name, frame.Spell("game", nil))}
 		return
 	}
 	*r = reading{game: g, state: s, label: label}
@@ -50,11 +50,11 @@ func (c recogniser) clean(text string) (found reading) {
 	for _, g := range c.games {
 		if g.Input == nil {
 			if s, err := g.Parse(text); err == nil {
-				found.add(g, s, "")
+				found.add(g, s, "", c.frame)
 			}
 		} else if g.Input.Quick != nil {
 			if s := g.Input.Quick(text, c.frame); s != nil {
-				found.add(g, s, "")
+				found.add(g, s, "", c.frame)
 			}
 		}
 	}
@@ -71,7 +71,7 @@ func (c recogniser) groups(groups [][]string, text string) reading {
 	for _, g := range c.games {
 		s, label, likeness, err := c.read(g, groups, text)
 		if err == nil {
-			found.add(g, s, label)
+			found.add(g, s, label, c.frame)
 		} else if likeness > most || len(c.games) == 1 {
 			most, likeliest = likeness, reading{game: g, err: err}
 		}

@@ -1,6 +1,7 @@
 package puzzlefile
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/parlab/parlab/internal/textio"
@@ -21,13 +22,19 @@ func (r *reader) header(line textio.Line) *textio.Table {
 func (r *reader) table(header textio.Line, t *textio.Table) {
 	r.endBlock()
 	r.titles, r.label = nil, ""
-	if err := t.Check(header, knownFields...); err != nil {
+	known := slices.Clone(knownFields)
+	for _, rule := range r.rules {
+		known = append(known, rule.Name)
+	}
+	if err := t.Check(header, known...); err != nil {
 		r.stop(err)
 	}
 	if len(t.Columns) == 1 { // there is no delimiter, so the rows are plain lines
 		r.afterWhole = true
 		return
 	}
+	t.AnyID = isPack(func(name string) bool { return t.Column(name) >= 0 })
+	defer t.NoteComment(r.ctx)
 	puzzle := t.Column("puzzle")
 	fields := make([]value, len(t.Columns))
 	for i, name := range t.Columns {

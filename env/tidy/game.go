@@ -32,6 +32,7 @@ var game = &env.Game{
 	Fingerprint: fingerprint,
 	Draw:        draw,
 
+	Options:  options,
 	Input:    input,
 	Controls: controls,
 	Method:   method,

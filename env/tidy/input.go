@@ -40,7 +40,8 @@ func quickRoom(text string, frame env.Frame) env.State {
 // readRoom takes a group for each shelf, or one group with a cell for each shelf.
 func readRoom(groups [][]string, frame env.Frame) (env.State, string, error) {
 	if len(groups) == 1 {
-		if groups = cellsAsShelves(groups[0]); groups == nil {
+		groups = cellsAsShelves(groups[0])
+		if groups == nil {
 			return nil, "", shelvesError(1)
 		}
 	}
@@ -161,7 +162,8 @@ func readZeros(shelves [][]string, frame env.Frame) (*Room, error) {
 	case frame.Zero == env.ZeroIsEmpty:
 		return asPadding, paddingErr
 	case kindErr == nil && paddingErr == nil && even:
-		return nil, usererr.Errorf("0 may be a kind, or may mark a free place; say which with --zero kind or --zero empty")
+		return nil, usererr.Errorf("0 may be a kind, or may mark a free place; say which with %s or %s",
+			frame.Spell(zeroOption, env.ZeroIsKind), frame.Spell(zeroOption, env.ZeroIsEmpty))
 	case kindErr == nil, paddingErr != nil && (!even || zeros == cmp.Or(frame.Capacity, usualCapacity)):
 		return asKind, kindErr
 	}
@@ -175,10 +177,11 @@ func stack(shelves [][]string, frame env.Frame) (*Room, error) {
 		for len(items) > 0 && items[len(items)-1] == vacant {
 			items = items[:len(items)-1]
 		}
-		if bare[i] = items; slices.Contains(items, vacant) {
-			remedy := "list each shelf from the bottom up, or add --top-first"
+		bare[i] = items
+		if slices.Contains(items, vacant) {
+			remedy := "list each shelf from the bottom up, or add " + frame.Spell(topFirstOption, true)
 			if frame.TopFirst {
-				remedy = "list each shelf from the top down, or leave out --top-first"
+				remedy = "list each shelf from the top down, or leave out " + frame.Spell(topFirstOption, true)
 			}
 			return nil, usererr.Errorf("shelf %d has items above an empty slot; %s", i+1, remedy)
 		}
@@ -187,7 +190,7 @@ func stack(shelves [][]string, frame env.Frame) (*Room, error) {
 	if err != nil {
 		if other, otherErr := newRoom(bare, 0); otherErr == nil {
 			cause, _, _ := strings.Cut(err.Error(), "; ")
-			return nil, usererr.Errorf("%s; if a shelf holds %d, add --capacity %[2]d", cause, other.Capacity())
+			return nil, usererr.Errorf("%s; if a shelf holds %d, add %s", cause, other.Capacity(), frame.Spell(capacityOption, other.Capacity()))
 		}
 	}
 	return r, err
@@ -197,7 +200,8 @@ func stack(shelves [][]string, frame env.Frame) (*Room, error) {
 func resemblesRoom(groups [][]string) float64 {
 	const least = 0.2 // several groups of anything are more like a room than like nothing
 	if len(groups) == 1 {
-		if groups = cellsAsShelves(groups[0]); !slices.ContainsFunc(groups, func(cells []string) bool { return slices.Contains(cells, vacant) }) {
+		groups = cellsAsShelves(groups[0])
+		if !slices.ContainsFunc(groups, func(cells []string) bool { return slices.Contains(cells, vacant) }) {
 			return 0
 		}
 	}
@@ -229,5 +233,5 @@ func doubtOrder(ctx context.Context, s env.State, frame env.Frame) string {
 	if frame.TopFirst {
 		end, change = "bottom", "leave out"
 	}
-	return fmt.Sprintf("solvable if each shelf is listed %s first; if that is meant, %s --top-first", end, change)
+	return fmt.Sprintf("solvable if each shelf is listed %s first; if that is meant, %s %s", end, change, frame.Spell(topFirstOption, true))
 }

@@ -41,12 +41,8 @@ func (f family) preset(capacity int) *env.Preset {
 			kinds := f.fewest + min(max(order.Level-1, 0)/2, f.most-f.fewest)
 			return deal(ctx, goal(kinds, spareShelves, capacity), rng)
 		},
-		WithCapacity: func(capacity int) (*env.Preset, error) {
-			if err := checkCapacity(capacity); err != nil {
-				return nil, err
-			}
-			return f.preset(capacity), nil
-		},
+		WithCapacity: f.resize,
+		Configure:    func(rules env.Settings) (*env.Preset, error) { return f.resize(rules[capacityOption].(int)) },
 	}
 	if f.most > f.fewest {
 		p.Levels = 2 * (f.most - f.fewest + 1)
@@ -57,10 +53,18 @@ func (f family) preset(capacity int) *env.Preset {
 	return p
 }
 
+func (f family) resize(capacity int) (*env.Preset, error) {
+	if err := checkCapacity(capacity); err != nil {
+		return nil, err
+	}
+	return f.preset(capacity), nil
+}
+
 // deal shuffles r until it is solvable and has no finished shelf.
 func deal(ctx context.Context, r *Room, rng *rand.Rand) (env.State, env.Solution, error) {
 	for {
-		if r.shuffle(rng); r.finished != 0 {
+		r.shuffle(rng)
+		if r.finished != 0 {
 			continue
 		}
 		if solution, err := solve(ctx, r, env.Search{}); err != nil || solution.HasRoute() {

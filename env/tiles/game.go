@@ -33,6 +33,7 @@ var game = &env.Game{
 	Size:     func(s env.State) int { return s.(*Board).Side() },
 	Draw:     draw,
 
+	Options:  []env.GameOption{{Name: goalOption, About: "the goal that boards are written for", Unset: ""}},
 	Input:    input,
 	Controls: controls,
 	Method:   method,

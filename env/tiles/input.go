@@ -28,6 +28,8 @@ var input = &env.Input{
 	ReadRoute: readRoute,
 }
 
+const goalOption = "goal"
+
 // gapFirst is the goal of most papers: 0 1 2/3 4 5/6 7 8. Turning a board half
 // round and numbering its tiles backwards exchanges the two goals, and reverses
 // every slide.
@@ -59,9 +61,9 @@ func doubtGoal(_ context.Context, s env.State, frame env.Frame) string {
 	case !s.(*Board).turned().solvable():
 		return ""
 	case frame.Goal == gapFirst.Name:
-		return "solvable for the other goal, with the gap last; if that is meant, leave out --goal gap-first"
+		return "solvable for the other goal, with the gap last; if that is meant, leave out " + frame.Spell(goalOption, gapFirst.Name)
 	}
-	return "solvable for the other goal, with the gap first; if that is meant, add --goal gap-first"
+	return "solvable for the other goal, with the gap first; if that is meant, add " + frame.Spell(goalOption, gapFirst.Name)
 }
 
 func quickBoard(text string, _ env.Frame) env.State {

@@ -1,15 +1,14 @@
 package train
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"slices"
 
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/env/puzzlefile"
+	"github.com/parlab/parlab/experiments/internal/fromspec"
+	"github.com/parlab/parlab/experiments/specs"
+	"github.com/parlab/parlab/internal/job"
 	"github.com/parlab/parlab/internal/learn"
-	"github.com/parlab/parlab/internal/specfile"
-	"github.com/parlab/parlab/internal/version"
+	"github.com/parlab/parlab/internal/spec"
 )
 
 // A Spec is a training job, checked and with its files read. Make it with
@@ -18,17 +17,16 @@ type Spec struct {
 	// Seed starts as the spec gives it, and may be changed.
 	Seed uint64
 
-	text     string
+	file     *spec.File
 	keys     keys
 	preset   *env.Preset
-	excluded []puzzlefile.Entry
+	puzzles  fromspec.Puzzles
+	excluded *env.Barred
 }
 
-// keys are those of the table [train].
+// keys are the table [train]'s own.
 type keys struct {
-	Preset   string   `toml:"preset"`
-	Capacity int      `toml:"capacity" range:"1,1000"`
-	Exclude  []string `toml:"exclude"`
+	Preset string `toml:"preset"`
 
 	Updates   int64   `toml:"updates" range:"1,100000000000"`
 	Depth     int     `toml:"depth" range:"1,10000"`
@@ -46,7 +44,7 @@ const maxTestBeams = 8
 
 // Load reads the spec that name refers to: a TOML file, or else a built-in.
 func Load(name string) (*Spec, error) {
-	file, err := specfile.Open(name, specfile.Train)
+	file, err := spec.Open(name, spec.Train, specs.Files())
 	if err != nil {
 		return nil, err
 	}
@@ -55,30 +53,23 @@ func Load(name string) (*Spec, error) {
 
 // Parse reads a spec from TOML text. Its relative paths start at the working folder.
 func Parse(text string) (*Spec, error) {
-	file, err := specfile.Parse("spec", ".", text)
+	file, err := spec.Parse("spec", ".", text)
 	if err != nil {
 		return nil, err
 	}
 	return decode(file)
 }
 
-func decode(file *specfile.File) (*Spec, error) {
-	top := struct {
-		Seed  uint64         `toml:"seed"`
-		Train specfile.Table `toml:"train"`
-	}{Seed: 1}
-	if err := file.Decode(&top); err != nil {
+func decode(file *spec.File) (*Spec, error) {
+	seed, table, err := file.DecodeJob(spec.Train)
+	if err != nil {
 		return nil, err
 	}
-	if !top.Train.Given() {
-		return nil, file.Errorf("", "the spec has no table [train]; 'parlab init learn-tidy' writes an example")
-	}
-	s := &Spec{Seed: top.Seed, text: file.Text, keys: keys{
+	s := &Spec{Seed: seed, file: file, keys: keys{
 		Updates: 2_000_000, Depth: 150, Lookahead: 3, Rate: 0.003, Ceiling: 100,
 		TestPuzzles: 200, TestBeams: []int{1, 100}, Tests: 10,
 	}}
-	table := top.Train
-	if err := table.Decode(&s.keys); err != nil {
+	if err := s.puzzles.Decode(table, &s.keys); err != nil {
 		return nil, err
 	}
 	s.keys.TestBeams = slices.Compact(slices.Sorted(slices.Values(s.keys.TestBeams)))
@@ -88,41 +79,22 @@ func decode(file *specfile.File) (*Spec, error) {
 	if err := s.readPreset(table); err != nil {
 		return nil, err
 	}
-	return s, table.At("exclude", s.readExcluded(file))
+	s.excluded, err = s.puzzles.Barred()
+	return s, err
 }
 
-func (s *Spec) readPreset(table specfile.Table) (err error) {
+func (s *Spec) readPreset(table spec.Table) (err error) {
 	if !table.Has("preset") {
 		return table.Errorf("", `[train] names no preset; add a line such as preset = "tidy-daily"`)
 	}
-	if s.preset, err = env.FindPreset(s.keys.Preset); err != nil {
-		return table.At("preset", err)
+	if err := s.puzzles.CheckOnlyDealt(); err != nil {
+		return err
 	}
-	if s.preset, err = s.preset.Resize(s.keys.Capacity); err != nil {
-		return table.At("capacity", err)
+	if s.preset, err = s.puzzles.Preset("preset", s.keys.Preset); err != nil {
+		return err
 	}
 	_, err = learn.Trainable(s.preset.Game(), s.preset.Goal)
 	return table.At("preset", err)
-}
-
-func (s *Spec) readExcluded(file *specfile.File) error {
-	for _, path := range s.keys.Exclude {
-		entries, err := puzzlefile.Load(file.Path(path), puzzlefile.Options{Frame: env.Frame{Capacity: s.keys.Capacity}})
-		if err != nil {
-			return err
-		}
-		s.excluded = append(s.excluded, entries...)
-	}
-	return nil
-}
-
-// barred returns a new set of the puzzles that the spec excludes.
-func (s *Spec) barred() *env.Barred {
-	barred := new(env.Barred)
-	for _, e := range s.excluded {
-		barred.Add(e.Game, e.State)
-	}
-	return barred
 }
 
 func (s *Spec) recipe(exclude *env.Barred) learn.Recipe {
@@ -134,12 +106,6 @@ func (s *Spec) recipe(exclude *env.Barred) learn.Recipe {
 }
 
 // identity is equal for specs that give the same results, however they are spelt.
-func (s *Spec) identity() string {
-	hash, settled := sha256.New(), s.keys
-	settled.Exclude = nil
-	fmt.Fprintf(hash, "%s %d %+v", version.Number, s.Seed, settled)
-	for _, e := range s.excluded {
-		fmt.Fprintln(hash, e.State)
-	}
-	return fmt.Sprintf("%x", hash.Sum(nil))
+func (s *Spec) identity() (string, error) {
+	return job.Identity(s.Seed, s.keys, s.puzzles, s.file.Checksums())
 }

@@ -7,20 +7,19 @@
 package train
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"time"
 
+	"github.com/parlab/parlab/analysis"
+	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/internal/atomicfile"
+	"github.com/parlab/parlab/internal/job"
 	"github.com/parlab/parlab/internal/learn"
-	"github.com/parlab/parlab/internal/learning"
-	"github.com/parlab/parlab/internal/outdir"
 	"github.com/parlab/parlab/internal/progress"
 	"github.com/parlab/parlab/internal/usererr"
 	"github.com/parlab/parlab/internal/version"
@@ -29,7 +28,9 @@ import (
 // ModelFile is the model's name in the output folder.
 const ModelFile = "learner.model"
 
-const maxWorkers = 1024
+const plotFile = "plots/learning-curve.svg"
+
+var files = []string{ModelFile, "training.json", "learning-curve.arrow", "learning-curve.csv"}
 
 // Options say how training is carried out. Neither changes its results.
 type Options struct {
@@ -44,71 +45,81 @@ type Options struct {
 // terminal. If the folder holds this spec's results already, it is only read.
 // Training that was interrupted starts again.
 func (s *Spec) Run(ctx context.Context, dir string, options Options) (summary string, err error) {
-	record, err := s.run(ctx, dir, options)
+	workers, err := job.Workers(options.Workers)
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("%s\nmodel: %s\n", record.Summary(), filepath.Join(dir, ModelFile)), nil
+	s.file.ShowNotes(ctx)
+	j := job.Job{Kind: "training", Inputs: s.file.Inputs(), Files: files, Force: options.Force}
+	if j.Identity, err = s.identity(); err != nil {
+		return "", err
+	}
+	unfinished := checkFinished(ctx, dir)
+	if unfinished == nil {
+		j.Found = job.FoundOther
+	}
+	err = j.Run(ctx, dir, func(folder *job.Folder) (err error) {
+		switch {
+		case folder.Resumed && unfinished == nil:
+			progress.Notef(ctx, "the training in %s is finished already", dir)
+		case folder.Resumed && !errors.Is(unfinished, fs.ErrNotExist) && !options.Force:
+			return fmt.Errorf("%w\nadd %s to train again", unfinished, usererr.Option(ctx, "force", true))
+		default:
+			if err := s.trainInto(ctx, dir, folder, workers); err != nil {
+				return err
+			}
+		}
+		if folder.Has(plotFile) {
+			summary, err = analysis.Describe(ctx, dir)
+		} else {
+			summary, err = analysis.Report(ctx, dir)
+		}
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%s\nmodel: %s\n", summary, filepath.Join(dir, ModelFile)), nil
 }
 
-func (s *Spec) run(ctx context.Context, dir string, options Options) (*learning.Record, error) {
-	if options.Workers < 0 || options.Workers > maxWorkers {
-		return nil, usererr.Errorf("%d workers are asked for; give 1 to %d, or 0 for every core", options.Workers, maxWorkers)
-	}
-	files := append(learning.Files(), ModelFile)
-	folder, err := outdir.Claim(dir, outdir.Job{Kind: "training", Identity: s.identity(), Files: files, Force: options.Force})
-	if err != nil {
-		return nil, err
-	}
-	defer folder.Close()
-	switch record, err := finished(ctx, dir); {
-	case err == nil:
-		progress.Notef(ctx, "the training in %s is finished already", dir)
-		return record, nil
-	case !errors.Is(err, errUnfinished) && !options.Force:
-		return nil, fmt.Errorf("%w\nadd --force to train again", err)
-	}
-	model, record, err := s.train(ctx, cmp.Or(options.Workers, runtime.GOMAXPROCS(0)))
-	if err != nil {
-		return nil, err
-	}
-	if err := folder.Clear(); err != nil {
-		return nil, err
-	}
-	if err := atomicfile.WriteBytes(filepath.Join(dir, ModelFile), model.Encode()); err != nil {
-		return nil, err
-	}
-	return record, record.Write(ctx, dir)
-}
-
-var errUnfinished = errors.New("the training is not finished")
-
-// finished returns the curve that is stored in dir, if that and the model are sound.
-func finished(ctx context.Context, dir string) (*learning.Record, error) {
-	record, err := learning.Read(ctx, dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, errUnfinished
-	} else if err != nil {
-		return nil, err
+// checkFinished returns nil if dir holds a sound model and its curve. If it holds
+// no training, the error matches fs.ErrNotExist.
+func checkFinished(ctx context.Context, dir string) error {
+	if _, err := store.ReadTraining(ctx, dir); err != nil {
+		return err
 	}
 	file, err := os.Open(filepath.Join(dir, ModelFile))
 	if err != nil {
-		return nil, usererr.Errorf("the model is missing: %w", err)
+		return usererr.Errorf("the model is missing: %s", err.Error())
 	}
 	defer func() { _ = file.Close() }()
 	if _, err := learn.Decode(file); err != nil {
-		return nil, fmt.Errorf("%s: %w", file.Name(), err)
+		return fmt.Errorf("%s: %w", file.Name(), err)
 	}
-	return record, nil
+	return nil
 }
 
-func (s *Spec) train(ctx context.Context, workers int) (*learn.Model, *learning.Record, error) {
+func (s *Spec) trainInto(ctx context.Context, dir string, folder *job.Folder, workers int) error {
+	model, training, err := s.train(ctx, workers)
+	if err != nil {
+		return err
+	}
+	if err := folder.Clear(); err != nil {
+		return err
+	}
+	if err := atomicfile.WriteBytes(filepath.Join(dir, ModelFile), model.Encode()); err != nil {
+		return err
+	}
+	return training.Write(dir)
+}
+
+func (s *Spec) train(ctx context.Context, workers int) (*learn.Model, *store.Training, error) {
 	began := time.Now()
 	test, err := s.dealTest(ctx, workers)
 	if err != nil {
 		return nil, nil, err
 	}
-	unseen := s.barred()
+	unseen := s.excluded.Clone()
 	for _, p := range test.puzzles {
 		unseen.Add(p.Game, p.Start)
 	}
@@ -117,7 +128,7 @@ func (s *Spec) train(ctx context.Context, workers int) (*learn.Model, *learning.
 	if err != nil {
 		return nil, nil, err
 	}
-	record := &learning.Record{Program: version.Number, Spec: s.text, Seed: s.Seed, Preset: s.preset.Name}
+	training := &store.Training{Program: version.Number, Spec: s.file.Text, Seed: s.Seed, Preset: s.preset.Name}
 	bar := progress.Start(ctx, "training on "+s.preset.Name, int64(recipe.Rounds()))
 	defer bar.Done()
 	for _, rounds := range stretches(recipe.Rounds(), s.keys.Tests) {
@@ -127,12 +138,12 @@ func (s *Spec) train(ctx context.Context, workers int) (*learn.Model, *learning.
 			}
 			bar.Add(1)
 		}
-		if err := test.score(ctx, trainer.Model(), record); err != nil {
+		if err := test.score(ctx, trainer.Model(), training); err != nil {
 			return nil, nil, err
 		}
 	}
-	record.Seconds = time.Since(began).Seconds()
-	return trainer.Model(), record, nil
+	training.Seconds = time.Since(began).Seconds()
+	return trainer.Model(), training, nil
 }
 
 // stretches returns the rounds to train before each test, starting with none.

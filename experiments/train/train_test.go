@@ -10,12 +10,13 @@ import (
 	"testing"
 
 	"github.com/parlab/parlab/agents"
+	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/env"
 	_ "github.com/parlab/parlab/env/tidy"
 	_ "github.com/parlab/parlab/env/tiles"
+	"github.com/parlab/parlab/experiments/specs"
 	"github.com/parlab/parlab/experiments/train"
-	"github.com/parlab/parlab/internal/learning"
-	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/internal/spec"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
@@ -53,11 +54,11 @@ func TestInterruptedTrainingLeavesNoResultAndCanBeRunAgain(t *testing.T) {
 	if _, err := spec.Run(ctx, dir, train.Options{}); !errors.Is(err, context.Canceled) {
 		t.Fatalf("Run = %v", err)
 	}
-	if _, err := learning.Read(t.Context(), dir); !errors.Is(err, os.ErrNotExist) {
+	if _, err := store.ReadTraining(t.Context(), dir); !errors.Is(err, os.ErrNotExist) {
 		t.Fatalf("Read = %v", err)
 	}
 	must(spec.Run(t.Context(), dir, train.Options{}))
-	if curve := must(learning.Read(t.Context(), dir)).Curve; len(curve) != 3*2 {
+	if curve := must(store.ReadTraining(t.Context(), dir)).Curve; len(curve) != 3*2 {
 		t.Errorf("the curve has %d points, want three tests of two beams", len(curve))
 	}
 }
@@ -80,7 +81,7 @@ func TestFaultsInASpecAreNamedWithTheirLine(t *testing.T) {
 }
 
 func TestEveryBuiltinLoads(t *testing.T) {
-	for _, name := range append(specfile.Names(specfile.Train), "learn-tidy") {
+	for _, name := range append(spec.Names(specs.Files(), spec.Train), "learn-tidy") {
 		if _, err := train.Load(name); err != nil {
 			t.Error(err)
 		}
@@ -126,6 +127,6 @@ func outplaysHeuristic(t testing.TB, dir string, count int) {
 func TestBriefTrainingOutplaysTheHeuristic(t *testing.T) {
 	brief := strings.NewReplacer("2_000_000", "400_000", "test_puzzles = 1000", "test_puzzles = 1")
 	dir := t.TempDir()
-	must(must(train.Parse(brief.Replace(must(specfile.FindBuiltin("learn-tidy")).Text))).Run(t.Context(), dir, train.Options{}))
+	must(must(train.Parse(brief.Replace(must(spec.FindBuiltin(specs.Files(), "learn-tidy")).Text))).Run(t.Context(), dir, train.Options{}))
 	outplaysHeuristic(t, dir, 2000)
 }

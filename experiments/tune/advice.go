@@ -7,13 +7,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/tuning"
 )
 
 // advise says why levels were not reached and what to change, in sentences.
-func (t *tuner) advise(ctx context.Context, levels []tuning.Level) ([]string, error) {
-	if !slices.ContainsFunc(levels, func(l tuning.Level) bool { return !l.Reached }) {
+func (t *tuner) advise(ctx context.Context, levels []store.Level) ([]string, error) {
+	if !slices.ContainsFunc(levels, func(l store.Level) bool { return !l.Reached }) {
 		return nil, nil
 	}
 	values, err := t.extremes(ctx)
@@ -79,7 +79,7 @@ func (t *tuner) fill() []string {
 
 // remedies adds to those given the constraints that may be in the way.
 func (t *tuner) remedies(remedies ...string) []string {
-	if t.spec.par != (env.Band{}) {
+	if t.spec.keys.Par.Band != (env.Band{}) {
 		remedies = append(remedies, "widen the par band")
 	}
 	if t.spec.keys.KeepAll {

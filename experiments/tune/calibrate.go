@@ -9,16 +9,16 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/env/puzzlefile"
-	"github.com/parlab/parlab/internal/specfile"
-	"github.com/parlab/parlab/internal/tuning"
+	"github.com/parlab/parlab/experiments/internal/fromspec"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
 // calibrate makes the tuner's agent the one whose results, through a rising
 // map, best predict the observed ones, and makes that map its toReal.
-func (t *tuner) calibrate(ctx context.Context) (*tuning.Fit, error) {
+func (t *tuner) calibrate(ctx context.Context) (*store.Fit, error) {
 	puzzles, err := t.proveObserved(ctx)
 	if err != nil {
 		return nil, err
@@ -64,7 +64,7 @@ func (t *tuner) proveObserved(ctx context.Context) ([]env.Puzzle, error) {
 }
 
 // replayObserved returns the observations at the agent's own results.
-func (t *tuner) replayObserved(ctx context.Context, agent specfile.Agent, puzzles []env.Puzzle) ([]point, error) {
+func (t *tuner) replayObserved(ctx context.Context, agent fromspec.Agent, puzzles []env.Puzzle) ([]point, error) {
 	label := fmt.Sprintf("playing the observed levels as %s", agent.Name())
 	tallies, err := t.playEach(ctx, agent.Plan, calibrating, label, puzzles, tally{}, 2*t.budget.side)
 	if err != nil {
@@ -83,7 +83,7 @@ func (t *tuner) replayObserved(ctx context.Context, agent specfile.Agent, puzzle
 
 // judge compares the whole method, the choice of an agent included, with par
 // alone on held-out levels. It also sets the tuner's mapErrors.
-func (t *tuner) judge(simulated [][]point, byPar []point) *tuning.Fit {
+func (t *tuner) judge(simulated [][]point, byPar []point) *store.Fit {
 	model := heldOut(len(byPar), func(keep func([]point) []point) func(int) float64 {
 		kept := make([][]point, len(simulated))
 		for a := range kept {
@@ -92,7 +92,7 @@ func (t *tuner) judge(simulated [][]point, byPar []point) *tuning.Fit {
 		return predictor(simulated[bestFit(kept, t.metric)], t.metric)(keep)
 	})
 	par := heldOut(len(byPar), predictor(byPar, t.metric))
-	fit := &tuning.Fit{Error: meanError(model, byPar), ParError: meanError(par, byPar), HeldOut: model, ParHeldOut: par}
+	fit := &store.Fit{Error: meanError(model, byPar), ParError: meanError(par, byPar), HeldOut: model, ParHeldOut: par}
 	var gains, weights []float64
 	for i, p := range byPar {
 		gains = append(gains, math.Abs(par[i]-p.y)-math.Abs(model[i]-p.y))

@@ -10,8 +10,9 @@ import (
 	"testing"
 
 	"github.com/parlab/parlab/agents"
+	"github.com/parlab/parlab/analysis"
+	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/tuning"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
@@ -142,8 +143,12 @@ func TestTargetsAreInObservedUnits(t *testing.T) {
 
 func TestAModelThatPredictsNothingIsSaidTo(t *testing.T) {
 	pack := tuned(t, observedSafes, "r.csv", safeLogs(func(_ float64, rng *rand.Rand) float64 { return rng.Float64() }))
-	if findings := pack.Summary(); !strings.Contains(findings, "no better than par alone") {
-		t.Errorf("findings on pure noise: %s", findings)
+	dir := t.TempDir()
+	if err := pack.Write(dir); err != nil {
+		t.Fatal(err)
+	}
+	if findings, err := analysis.Describe(t.Context(), dir); err != nil || !strings.Contains(findings, "no better than par alone") {
+		t.Errorf("findings on pure noise: %s, %v", findings, err)
 	}
 }
 
@@ -192,7 +197,7 @@ func TestFitToDifferentlyBuiltPlayers(t *testing.T) {
 }
 
 // fitTo tunes a pack to a player's logs, and checks its intervals against that player.
-func fitTo(t *testing.T, name string, preset *env.Preset, wins func(env.Puzzle) bool) *tuning.Fit {
+func fitTo(t *testing.T, name string, preset *env.Preset, wins func(env.Puzzle) bool) *store.Fit {
 	const attempts = 50
 	won := func(p env.Puzzle) (n float64) {
 		for range attempts {

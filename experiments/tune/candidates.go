@@ -9,6 +9,7 @@ import (
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/env/puzzlefile"
 	"github.com/parlab/parlab/internal/humanize"
+	"github.com/parlab/parlab/internal/job"
 	"github.com/parlab/parlab/internal/progress"
 	"github.com/parlab/parlab/internal/usererr"
 )
@@ -42,10 +43,10 @@ const (
 // refusal says why p may not be a candidate, or is empty if it may.
 func (t *tuner) refusal(p env.Puzzle) string {
 	par, proved := p.Par()
-	switch banded := t.spec.par != (env.Band{}); {
-	case t.shipped.Has(t.game, p.Start):
+	switch banded := t.spec.keys.Par.Band != (env.Band{}); {
+	case t.spec.shipped.Has(t.game, p.Start):
 		return "already shipped"
-	case banded && proved && !t.spec.par.Has(par):
+	case banded && proved && !t.spec.keys.Par.Has(par):
 		return "outside the par band"
 	case banded && !proved && p.HasRoute():
 		return "par is not proved"
@@ -82,9 +83,6 @@ func (t *tuner) admit(p env.Puzzle, origin string) *candidate {
 
 // gather fills the field with candidates, and lays out the rows and the slots among them.
 func (t *tuner) gather(ctx context.Context) error {
-	for _, e := range t.spec.shipped {
-		t.shipped.Add(e.Game, e.State)
-	}
 	pinned, err := t.admitPins(ctx)
 	if err != nil {
 		return err
@@ -105,9 +103,6 @@ func (t *tuner) gather(ctx context.Context) error {
 	return t.checkSupply(ctx)
 }
 
-// givenNodes is the budget for proving the par of a puzzle that the designer gave.
-const givenNodes = 50_000_000
-
 func (t *tuner) prove(ctx context.Context, what string, entries []*puzzlefile.Entry) ([]env.Puzzle, error) {
 	if len(entries) == 0 {
 		return nil, nil
@@ -115,9 +110,9 @@ func (t *tuner) prove(ctx context.Context, what string, entries []*puzzlefile.En
 	bar := progress.Start(ctx, "proving par for "+humanize.Count(len(entries), what), int64(len(entries)))
 	defer bar.Done()
 	puzzles := make([]env.Puzzle, len(entries))
-	return puzzles, parallel(ctx, t.workers, len(entries), func(ctx context.Context, _, i int) (err error) {
+	return puzzles, job.Each(ctx, t.workers, len(entries), func(ctx context.Context, _, i int) (err error) {
 		defer bar.Add(1)
-		puzzles[i], err = entries[i].Prove(ctx, env.Search{Nodes: givenNodes})
+		puzzles[i], err = entries[i].Prove(ctx, env.Search{})
 		return err
 	})
 }
@@ -168,7 +163,8 @@ func (t *tuner) admitOwn(ctx context.Context, pinned []*candidate) error {
 			continue
 		}
 		c := t.admit(p, originFile)
-		if c.own, c.bonus = entries[i], ownBonus; t.spec.keys.KeepAll {
+		c.own, c.bonus = entries[i], ownBonus
+		if t.spec.keys.KeepAll {
 			c.bonus = keepBonus
 		}
 		t.field = append(t.field, c)
@@ -233,7 +229,7 @@ func (t *tuner) dealFrom(ctx context.Context, preset *env.Preset, share int, bar
 	const mostWaves, hopeless = 20, 500
 	sequence, wave := uint64(t.seed.Name("deal").Name(preset.Name)), make([]env.Puzzle, share)
 	for dealt, kept := 0, 0; kept <= share*9/10 && dealt < max(mostWaves*share, hopeless) && (kept > 0 || dealt < hopeless); dealt += share {
-		err := parallel(ctx, t.workers, share, func(ctx context.Context, _, i int) (err error) {
+		err := job.Each(ctx, t.workers, share, func(ctx context.Context, _, i int) (err error) {
 			defer bar.Add(1)
 			wave[i], err = preset.Generate(ctx, sequence, dealt+i, env.Order{})
 			return err

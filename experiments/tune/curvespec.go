@@ -67,8 +67,8 @@ func (s *Spec) readCurveFile() error {
 	if s.keys.CurveColumn != "" {
 		names = []string{textio.Fold(s.keys.CurveColumn)}
 	}
-	path := s.input(s.keys.CurveFile)
-	points, numbered, err := readCurveTable(path, names, s.metric)
+	path := s.keys.CurveFile
+	points, numbered, err := s.readCurveTable(path, names)
 	switch needed := cmp.Or(s.keys.Repeat, s.keys.Levels); {
 	case err != nil:
 		return s.table.At("curve_file", err)
@@ -85,11 +85,12 @@ func (s *Spec) readCurveFile() error {
 // readCurveTable reads targets from the first of the named columns that the file
 // has. If a column "level" numbers the rows, they may come in any order and have
 // blank targets; otherwise they are the levels in order.
-func readCurveTable(path string, names []string, m *metric) (points []point, numbered bool, err error) {
+func (s *Spec) readCurveTable(path string, names []string) (points []point, numbered bool, err error) {
 	seen := map[float64]bool{}
-	err = textio.ReadTable(path, names, func(t *textio.Table, cells []string) (err error) {
+	err = s.readTable(path, names, func(t *textio.Table, cells []string) (err error) {
 		p, cell := point{x: float64(len(points) + 1)}, cells[firstColumn(t, names...)]
-		if numbered = t.Column("level") >= 0; numbered {
+		numbered = t.Column("level") >= 0
+		if numbered {
 			if cell == "" {
 				return nil
 			}
@@ -104,10 +105,20 @@ func readCurveTable(path string, names []string, m *metric) (points []point, num
 			return err
 		}
 		points, seen[p.x] = append(points, p), true
-		return checkPoint(p.x, p.y, m)
+		return checkPoint(p.x, p.y, s.metric)
 	})
 	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
 	return points, numbered, err
+}
+
+// readTable is [textio.ReadTable] on a file that the spec names.
+func (s *Spec) readTable(name string, columns []string, each func(*textio.Table, []string) error) error {
+	file, err := s.file.Open(name)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	return textio.ReadTable(s.file.Context(), name, file, columns, each)
 }
 
 // firstColumn returns the index of the first of the names that the table has, or -1.

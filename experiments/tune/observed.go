@@ -43,16 +43,19 @@ func (s *Spec) readObserved() (err error) {
 	if s.metric.of == nil {
 		return s.table.Errorf("observed", "par is proved, not observed; use another metric, or leave observed out")
 	}
-	s.observed, err = s.readResults(s.input(s.keys.Observed))
+	s.observed, err = s.readResults(s.keys.Observed)
 	return s.table.At("observed", err)
 }
 
 // readResults sums up a table with a row for each attempt or group of attempts.
 func (s *Spec) readResults(path string) (levels []observation, err error) {
-	known := newCatalogue(s.own, s.shipped)
+	known, err := s.catalogue()
+	if err != nil {
+		return nil, err
+	}
 	byCell, byPuzzle := map[string]int{}, map[uint64]int{} // indices of levels
 	var columns *resultColumns
-	err = textio.ReadTable(path, levelColumns, func(t *textio.Table, cells []string) (err error) {
+	err = s.readTable(path, levelColumns, func(t *textio.Table, cells []string) (err error) {
 		if columns == nil {
 			if columns, err = findResultColumns(t, s.metric); err != nil {
 				return err

@@ -1,37 +1,35 @@
 package tune
 
 import (
-	"bytes"
-	"encoding/csv"
-	"encoding/json"
 	"io"
+	"maps"
 	"slices"
-	"strconv"
+	"strings"
 
+	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/atomicfile"
 	"github.com/parlab/parlab/internal/packfile"
 	"github.com/parlab/parlab/internal/textio"
-	"github.com/parlab/parlab/internal/tuning"
 )
 
-// A sheet is a pack as columns and rows. A cell is nil, a string, a float64 or a bool.
+// A sheet is a pack as columns and rows. A cell is nil, a string, a number or a bool.
 type sheet struct {
 	columns []string
 	rows    [][]any
 }
 
-func newSheet(levels []tuning.Level) sheet {
+func newSheet(levels []store.Level) sheet {
 	s := sheet{columns: []string{"id", "level", "puzzle", "par", "route", "target", "estimate", "low", "high", "reached"}}
 	for _, l := range levels {
 		var par, value, low, high any
 		if l.Par != nil {
-			par = float64(*l.Par)
+			par = *l.Par
 		}
 		if e := l.Estimate; e != nil {
 			value, low, high = e.Value, e.Low, e.High
 		}
-		s.rows = append(s.rows, []any{l.ID, float64(l.Level), l.Puzzle, par, l.Route, l.Target, value, low, high, l.Reached})
+		s.rows = append(s.rows, []any{l.ID, l.Level, l.Puzzle, par, l.Route, l.Target, value, low, high, l.Reached})
 	}
 	index := map[string]int{} // of the columns, by their folded names
 	for row, l := range levels {
@@ -39,8 +37,8 @@ func newSheet(levels []tuning.Level) sheet {
 			s.set(index, row, "two_stars", l.Stars.Two)
 			s.set(index, row, "three_stars", l.Stars.Three)
 		}
-		if l.Capacity > 0 {
-			s.set(index, row, "capacity", float64(l.Capacity))
+		for _, rule := range slices.Sorted(maps.Keys(l.Settings)) {
+			s.set(index, row, rule, l.Settings[rule])
 		}
 		if l.Date != "" {
 			s.set(index, row, "date", l.Date)
@@ -70,51 +68,36 @@ func (s *sheet) set(index map[string]int, row int, name string, value any) {
 	s.rows[row][column] = value
 }
 
-func (s sheet) writeCSV(path string) error {
-	records := make([][]string, 1+len(s.rows))
-	for _, name := range s.columns {
-		records[0] = append(records[0], textio.Escape(name))
-	}
-	for i, row := range s.rows {
-		for _, cell := range row {
-			records[1+i] = append(records[1+i], csvCell(cell))
-		}
-	}
-	return atomicfile.Write(path, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(records) })
-}
-
-func csvCell(cell any) string {
-	switch cell := cell.(type) {
-	case string:
-		return textio.Escape(cell)
-	case float64:
-		return strconv.FormatFloat(cell, 'f', -1, 64)
-	case bool:
-		return strconv.FormatBool(cell)
-	}
-	return ""
-}
-
-// writeJSON writes each row as an object, with its fields in the columns' order.
-func (s sheet) writeJSON(path string) error {
-	var levels bytes.Buffer
-	encoder := json.NewEncoder(&levels)
-	encoder.SetEscapeHTML(false) // routes hold ">"
-	separator := "[{"
+func (s sheet) write(w *textio.RowWriter) error {
+	cells := make([]textio.Cell, len(s.columns))
 	for _, row := range s.rows {
-		for i, cell := range row {
-			levels.WriteString(separator)
-			_ = encoder.Encode(s.columns[i]) // text always encodes
-			levels.WriteString(":")
-			if err := encoder.Encode(cell); err != nil {
-				return err
-			}
-			separator = ","
+		for i, value := range row {
+			cells[i] = textio.CellOf(value)
 		}
-		separator = "},{"
+		if err := w.Write(cells); err != nil {
+			return err
+		}
 	}
-	levels.WriteString("}]")
-	file, err := packfile.Encode(levels.Bytes())
+	return nil
+}
+
+func (s sheet) writeCSV(path string) error {
+	return atomicfile.Write(path, func(dst io.Writer) error {
+		w, err := textio.NewCSV(dst, s.columns)
+		if err != nil {
+			return err
+		}
+		return s.write(w)
+	})
+}
+
+func (s sheet) writeJSON(path string) error {
+	var lines strings.Builder
+	if err := s.write(textio.NewJSONLines(&lines, s.columns)); err != nil {
+		return err
+	}
+	list := "[" + strings.ReplaceAll(strings.TrimSpace(lines.String()), "\n", ",") + "]"
+	file, err := packfile.Encode([]byte(list))
 	if err != nil {
 		return err
 	}

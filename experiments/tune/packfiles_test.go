@@ -2,23 +2,29 @@ package tune
 
 import (
 	"bytes"
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
+	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/env/puzzlefile"
-	"github.com/parlab/parlab/internal/tuning"
+	"github.com/parlab/parlab/internal/testenv"
+	"github.com/parlab/parlab/internal/textio"
 )
 
 // sampleLevels are those of the stored samples.
-func sampleLevels() []tuning.Level {
-	return []tuning.Level{
+func sampleLevels() []store.Level {
+	return []store.Level{
 		{
 			ID: "=1+1", Level: 1, Date: "2027-01-04", Puzzle: "jar mug mug/mug jar jar jar/mug/-", Par: new(3), Route: "1>3 2>1 2>3",
-			Target: 0.9, Estimate: &tuning.Estimate{Value: 0.91, Low: 0.89, High: 0.92}, Reached: true,
+			Target: 0.9, Estimate: &store.Estimate{Value: 0.91, Low: 0.89, High: 0.92}, Reached: true,
 			Extra: [][2]string{{"Author", "@Zoë, \"the first\""}, {"Par", "4"}},
 		},
 		{
@@ -39,7 +45,7 @@ func TestStoredPacksAreWrittenAndReadAsEver(t *testing.T) {
 		if got := read(t, fresh); !bytes.Equal(got, bytes.ReplaceAll(read(t, stored), []byte("\r"), nil)) {
 			t.Errorf("%s is now written as\n%s", name, got)
 		}
-		entries, err := puzzlefile.Load(stored, puzzlefile.Options{})
+		entries, err := puzzlefile.Options{}.Load(t.Context(), puzzlefile.File(stored))
 		if err != nil || len(entries) != len(levels) {
 			t.Fatalf("%s holds %d levels: %v", name, len(entries), err)
 		}
@@ -55,7 +61,7 @@ func TestStoredPacksAreWrittenAndReadAsEver(t *testing.T) {
 
 func TestADamagedPackIsNamed(t *testing.T) {
 	damaged := bytes.Replace(read(t, "testdata/pack-v1.json"), []byte("2.5"), []byte("3.5"), 1)
-	_, err := puzzlefile.Collect("pack.json", puzzlefile.Read("pack.json", bytes.NewReader(damaged), puzzlefile.Options{}))
+	_, err := puzzlefile.Options{}.Load(t.Context(), puzzlefile.Stream("pack.json", bytes.NewReader(damaged)))
 	if err == nil || !strings.Contains(err.Error(), "damaged") {
 		t.Errorf("the error is %v", err)
 	}
@@ -77,9 +83,39 @@ func TestAPackIsReadAsItIsWhateverTheDesignersNotation(t *testing.T) {
 	if err := newSheet(first.Levels).writeCSV(path); err != nil {
 		t.Fatal(err)
 	}
-	for _, pack := range []*tuning.Pack{first, tuned(t, keys, "f.csv", string(read(t, path)))} {
-		if l := pack.Levels[0]; l.Puzzle != "ABB/BAA/-" || l.Capacity != 3 {
-			t.Errorf("the level is %s with a capacity of %d", l.Puzzle, l.Capacity)
+	for _, pack := range []*store.Pack{first, tuned(t, keys, "f.csv", string(read(t, path)))} {
+		if l := pack.Levels[0]; l.Puzzle != "ABB/BAA/-" || l.Settings["capacity"] != 3 {
+			t.Errorf("the level is %s with %v", l.Puzzle, l.Settings)
 		}
 	}
+}
+
+func TestWhateverAPackIsGivenIsReadBackWhole(t *testing.T) {
+	dir := t.TempDir()
+	testenv.Property(t, func(t *rapid.T) {
+		levels := sampleLevels()
+		for i := range levels {
+			// No reader gives an id with space round it, or a column's name on two lines.
+			levels[i].ID = cmp.Or(textio.Trim(testenv.AwkwardText().Draw(t, "id")), "x")
+			name := "x" + textio.Trim(strings.ReplaceAll(testenv.AwkwardText().Draw(t, "name"), "\n", "")) + strconv.Itoa(i)
+			levels[i].Extra = [][2]string{{name, testenv.AwkwardText().Draw(t, "value")}}
+		}
+		s := newSheet(levels)
+		for name, write := range map[string]func(string) error{packCSV: s.writeCSV, packJSON: s.writeJSON} {
+			path := filepath.Join(dir, name)
+			if err := write(path); err != nil {
+				t.Fatal(err)
+			}
+			entries, err := puzzlefile.Options{}.Load(t.Context(), puzzlefile.File(path))
+			if err != nil || len(entries) != len(levels) {
+				t.Fatalf("%s holds %d levels: %v", name, len(entries), err)
+			}
+			for i, e := range entries {
+				l := levels[i]
+				if e.ID != l.ID || e.State.String() != l.Puzzle || !slices.Contains(e.Extra, puzzlefile.Field{Name: l.Extra[0][0], Value: l.Extra[0][1]}) {
+					t.Fatalf("%s: read %q with %q; want %q with %q", name, e.ID, e.Extra, l.ID, l.Extra)
+				}
+			}
+		}
+	})
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/experiments"
 	"github.com/parlab/parlab/experiments/tune"
-	"github.com/parlab/parlab/internal/tuning"
 )
 
 // BenchmarkBuiltins times each built-in spec. Then, off the clock, it replays
@@ -34,7 +33,7 @@ func BenchmarkBuiltins(b *testing.B) {
 					b.Fatal(err)
 				}
 			}
-			pack, err := tuning.Read(dir)
+			pack, err := store.ReadPack(dir)
 			if err != nil {
 				b.Fatal(err)
 			}
@@ -53,7 +52,7 @@ func BenchmarkBuiltins(b *testing.B) {
 }
 
 // replay returns the metric's value in each of 2,000 episodes on each level of a file.
-func replay(b *testing.B, pack *tuning.Pack, file string) (levels [][]float64) {
+func replay(b *testing.B, pack *store.Pack, file string) (levels [][]float64) {
 	study, err := experiments.Parse(fmt.Sprintf(
 		"seed = 99\n[[puzzles]]\nfile = %q\n[[agents]]\nkind = 'player'\nskill = 'casual'\nrepeats = 2000", file))
 	if err != nil {
@@ -92,7 +91,7 @@ type comparison struct {
 	agreeing     int
 }
 
-func compare(pack *tuning.Pack, levels []tuning.Level, replayed [][]float64) (c comparison) {
+func compare(pack *store.Pack, levels []store.Level, replayed [][]float64) (c comparison) {
 	for i, l := range levels {
 		unit := 1.0
 		if pack.Relative {

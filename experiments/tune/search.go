@@ -7,6 +7,7 @@ import (
 
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/humanize"
+	"github.com/parlab/parlab/internal/job"
 	"github.com/parlab/parlab/internal/progress"
 	"github.com/parlab/parlab/internal/seed"
 )
@@ -95,7 +96,7 @@ func (t *tuner) gaps(ctx context.Context, rung int) []gap {
 func (t *tuner) breed(ctx context.Context, gaps []gap, stream seed.Seed) ([]heat, error) {
 	brood := t.budget.brood
 	children := make([]env.Puzzle, len(gaps)*brood)
-	err := parallel(ctx, t.workers, len(children), func(ctx context.Context, _, i int) (err error) {
+	err := job.Each(ctx, t.workers, len(children), func(ctx context.Context, _, i int) (err error) {
 		children[i], err = t.change(ctx, gaps[i/brood].parent.Puzzle, stream.Index(i))
 		return err
 	})

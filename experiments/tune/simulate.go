@@ -4,12 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/parlab/parlab/agents"
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/job"
 	"github.com/parlab/parlab/internal/progress"
 	"github.com/parlab/parlab/internal/seed"
 	"github.com/parlab/parlab/internal/stats"
@@ -90,7 +88,7 @@ func (s *simulator) play(ctx context.Context, plan *agents.Plan, stream string, 
 		s.played += max(t.episodes-t.tally.episodes, 0)
 	}
 	drivers := make([]*agents.Driver, s.workers)
-	return parallel(ctx, s.workers, len(trials), func(ctx context.Context, worker, i int) error {
+	return job.Each(ctx, s.workers, len(trials), func(ctx context.Context, worker, i int) error {
 		if drivers[worker] == nil {
 			drivers[worker] = plan.NewDriver()
 		}
@@ -114,11 +112,9 @@ func (s *simulator) playEach(
 
 func (s *simulator) playOne(ctx context.Context, driver *agents.Driver, stream seed.Seed, t trial) (err error) {
 	stream = stream.Name(t.puzzle.Start.String())
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the agent panicked on %s with the episode seed %d: %v", t.puzzle.Start, stream.Index(t.tally.episodes), cause)
-		}
-	}()
+	defer job.Recover(&err, func() string {
+		return fmt.Sprintf("the agent played %s with the episode seed %d", t.puzzle.Start, stream.Index(t.tally.episodes))
+	})
 	for t.tally.episodes < t.episodes {
 		result, err := driver.Play(ctx, t.puzzle, uint64(stream.Index(t.tally.episodes)), t.tally.episodes)
 		if err != nil {
@@ -127,24 +123,4 @@ func (s *simulator) playOne(ctx context.Context, driver *agents.Driver, stream s
 		t.tally.add(result, s.metric, len(t.puzzle.Route))
 	}
 	return nil
-}
-
-// parallel calls do for each i below n, and stops at the first error.
-func parallel(ctx context.Context, workers, n int, do func(ctx context.Context, worker, i int) error) error {
-	group, running := errgroup.WithContext(ctx)
-	var next atomic.Int64
-	for worker := range min(workers, n) {
-		group.Go(func() error {
-			for i := int(next.Add(1)) - 1; i < n && running.Err() == nil; i = int(next.Add(1)) - 1 {
-				if err := do(running, worker, i); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return ctx.Err()
 }

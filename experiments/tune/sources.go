@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/env/puzzlefile"
@@ -17,10 +16,9 @@ type sources struct {
 	game     *env.Game
 	presets  []*env.Preset
 	own      []puzzlefile.Entry // the designer's levels
-	shipped  []puzzlefile.Entry
+	shipped  *env.Barred
 	pins     []pin
 	observed []observation
-	inputs   []string // the paths of the files read
 }
 
 // A pin holds a puzzle at a level.
@@ -29,36 +27,9 @@ type pin struct {
 	entry *puzzlefile.Entry
 }
 
-// input returns the path of a file that the spec names, and notes that the pack depends on it.
-func (s *Spec) input(name string) string {
-	s.inputs = append(s.inputs, s.file.Path(name))
-	return s.file.Path(name)
-}
-
-// frame says how the designer writes puzzles.
-func (s *Spec) frame() puzzlefile.Options {
-	k := &s.keys
-	return puzzlefile.Options{Game: k.Game, Frame: env.Frame{Goal: k.Goal, TopFirst: k.TopFirst, Capacity: k.Capacity, Zero: k.Zero}}
-}
-
-// frameOf says how to read a file of levels. An earlier pack, known by its
-// columns, is in the game's own notation whatever the designer's is.
-func (s *Spec) frameOf(path string) puzzlefile.Options {
-	for first := range puzzlefile.ReadFile(path, puzzlefile.Options{}) {
-		has := func(name string) bool {
-			return slices.ContainsFunc(first.Extra, func(f puzzlefile.Field) bool { return f.Name == name })
-		}
-		if has("estimate") && has("reached") {
-			return puzzlefile.Options{Game: s.keys.Game}
-		}
-		break
-	}
-	return s.frame()
-}
-
-func (s *Spec) readSources() error {
+func (s *Spec) readSources() (err error) {
 	if err := s.readPresets(); err != nil {
-		return s.table.At("presets", err)
+		return err
 	}
 	if err := s.readOwn(); err != nil {
 		return s.table.At("file", err)
@@ -66,20 +37,14 @@ func (s *Spec) readSources() error {
 	if s.game == nil {
 		return s.table.Errorf("", `the spec has no candidates; add a line such as presets = ["tidy-7"] or file = "levels.csv"`)
 	}
-	for _, name := range s.keys.Exclude {
-		path := s.input(name)
-		entries, err := puzzlefile.Load(path, s.frameOf(path))
-		if err != nil {
-			return s.table.At("exclude", err)
-		}
-		s.shipped = append(s.shipped, entries...)
-	}
-	return nil
+	s.shipped, err = s.puzzles.Barred()
+	return err
 }
 
 // sameGame makes g the pack's game, or says that it already has another.
 func (s *Spec) sameGame(g *env.Game, what string) error {
-	if s.game = cmp.Or(s.game, g); s.game != g {
+	s.game = cmp.Or(s.game, g)
+	if s.game != g {
 		return usererr.Errorf("%s is of the game %s, and the rest of %s; a pack is of one game", what, g.Name, s.game.Name)
 	}
 	return nil
@@ -88,17 +53,14 @@ func (s *Spec) sameGame(g *env.Game, what string) error {
 func (s *Spec) readPresets() error {
 	for i, name := range s.keys.Presets {
 		if slices.Contains(s.keys.Presets[:i], name) {
-			return usererr.Errorf("the preset %s is named twice; name it once", usererr.Quote(name))
+			return s.table.Errorf("presets", "the preset %s is named twice; name it once", usererr.Quote(name))
 		}
-		preset, err := env.FindPreset(name)
+		preset, err := s.puzzles.Preset("presets", name)
 		if err != nil {
 			return err
 		}
-		if preset, err = preset.Resize(s.keys.Capacity); err != nil {
-			return err
-		}
 		if err := s.sameGame(preset.Game(), "the preset "+name); err != nil {
-			return err
+			return s.table.At("presets", err)
 		}
 		s.presets = append(s.presets, preset)
 	}
@@ -109,15 +71,16 @@ func (s *Spec) readOwn() error {
 	if s.keys.File == "" {
 		return nil
 	}
-	path := s.input(s.keys.File)
-	for entry, err := range puzzlefile.ReadFile(path, s.frameOf(path)) {
+	path := s.keys.File
+	for entry, err := range s.puzzles.Read(s.file.Context(), s.puzzles.Source(path)) {
 		if err := cmp.Or(err, entry.Err); err != nil {
 			return err
 		}
 		if err := s.sameGame(entry.Game, "the puzzle"); err != nil {
 			return textio.At(path, entry.Line, err)
 		}
-		if s.own = append(s.own, entry); len(s.own) > maxCandidates {
+		s.own = append(s.own, entry)
+		if len(s.own) > maxCandidates {
 			return usererr.Errorf("%s holds over %d levels, which is the limit; give fewer", path, maxCandidates)
 		}
 	}
@@ -129,14 +92,20 @@ func (s *Spec) readOwn() error {
 
 // parse reads a puzzle of the pack's game.
 func (s *Spec) parse(text string) (*puzzlefile.Entry, error) {
-	options := s.frame()
+	options := s.puzzles.Options
 	options.Game = s.game.Name
-	entry, err := puzzlefile.Parse(text, options)
+	entry, err := options.Parse(s.file.Context(), text)
 	return &entry, err
 }
 
 func (s *Spec) readPins() error {
-	known := newCatalogue(s.own, s.shipped)
+	if len(s.keys.Pins) == 0 {
+		return nil
+	}
+	known, err := s.catalogue()
+	if err != nil {
+		return err
+	}
 	for _, table := range s.keys.Pins {
 		var keys struct {
 			Level  int    `toml:"level" range:"1,5000"`
@@ -162,55 +131,4 @@ func (s *Spec) readPins() error {
 		s.pins = append(s.pins, p)
 	}
 	return nil
-}
-
-// A catalogue finds levels of the spec's files by what other files call them.
-type catalogue struct{ byID, byLevel index }
-
-// An index holds nil for a name that different puzzles share.
-type index map[string]*puzzlefile.Entry
-
-func newCatalogue(files ...[]puzzlefile.Entry) catalogue {
-	c := catalogue{index{}, index{}}
-	for _, entries := range files {
-		for i := range entries {
-			e := &entries[i]
-			c.byID.add(e.ID, e)
-			if e.Level > 0 {
-				c.byLevel.add(strconv.Itoa(e.Level), e)
-			}
-		}
-	}
-	if len(c.byLevel) == 0 {
-		c.byLevel = c.byID // which are positions in a file with no ids
-	}
-	return c
-}
-
-// atLevel finds a level by its number, or by its id if the text is no number.
-func (c catalogue) atLevel(text string) (*puzzlefile.Entry, error) {
-	if number, err := textio.Number(text); err == nil {
-		return c.byLevel.find("level", strconv.FormatFloat(number, 'f', -1, 64))
-	}
-	return c.byID.find("id", text)
-}
-
-func (x index) add(name string, e *puzzlefile.Entry) {
-	if first, taken := x[name]; !taken {
-		x[name] = e
-	} else if first != nil && (first.Game != e.Game || !first.State.Equal(e.State)) {
-		x[name] = nil
-	}
-}
-
-func (x index) find(what, name string) (*puzzlefile.Entry, error) {
-	switch e, known := x[name]; {
-	case !known:
-		return nil, usererr.Errorf("no puzzle in file or exclude has the %s %s; check it, or give the puzzle itself", what, usererr.Quote(name))
-	case e == nil:
-		return nil, usererr.Errorf("several puzzles in file and exclude have the %s %s; use ids that differ, or give the puzzle itself",
-			what, usererr.Quote(name))
-	default:
-		return e, nil
-	}
 }

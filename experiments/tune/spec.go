@@ -7,8 +7,9 @@ import (
 	"time"
 
 	"github.com/parlab/parlab/agents"
-	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/experiments/internal/fromspec"
+	"github.com/parlab/parlab/experiments/specs"
+	"github.com/parlab/parlab/internal/spec"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
@@ -17,6 +18,9 @@ const (
 	maxRows              = 5000
 	minEffort, maxEffort = 0.01, 100.0
 )
+
+// defaultNodes is the budget for proving the par of a puzzle that the designer gave.
+const defaultNodes = 50_000_000
 
 // A Spec is a tuning job, checked and with its files read. Make it with [Load]
 // or [Parse]. Its fields start as the spec gives them, and may be changed.
@@ -27,29 +31,24 @@ type Spec struct {
 	Effort float64
 
 	keys      keys
-	file      *specfile.File
-	table     specfile.Table // [tune], for the lines of errors
+	puzzles   fromspec.Puzzles
+	file      *spec.File
+	table     spec.Table // [tune], for the lines of errors
 	metric    *metric
 	tolerance tolerance
 	curve     curve
 	length    int // of a curve that has one
-	par       env.Band
 	start     time.Time
 	// agents holds one agent, or with observed results those to choose among.
-	agents []specfile.Agent
+	agents []fromspec.Agent
 	sources
 }
 
-// keys are those of the table [tune].
+// keys are the table [tune]'s own.
 type keys struct {
-	Presets  []string `toml:"presets"`
-	File     string   `toml:"file"`
-	KeepAll  bool     `toml:"keep_all"`
-	Game     string   `toml:"game"`
-	Goal     string   `toml:"goal"`
-	TopFirst bool     `toml:"top_first"`
-	Capacity int      `toml:"capacity" range:"1,1000"`
-	Zero     string   `toml:"zero"`
+	Presets []string `toml:"presets"`
+	File    string   `toml:"file"`
+	KeepAll bool     `toml:"keep_all"`
 
 	Levels    int     `toml:"levels" range:"1,5000"`
 	Pool      int     `toml:"pool" range:"1,5000"`
@@ -68,20 +67,19 @@ type keys struct {
 	Repeat      int         `toml:"repeat" range:"1,5000"`
 	StartDate   string      `toml:"start_date"`
 
-	Par         string           `toml:"par"`
-	NeverShrink bool             `toml:"never_shrink"`
-	Pins        []specfile.Table `toml:"pins"`
-	Exclude     []string         `toml:"exclude"`
+	Par         fromspec.Band `toml:"par"`
+	NeverShrink bool          `toml:"never_shrink"`
+	Pins        []spec.Table  `toml:"pins"`
 
-	Observed       string         `toml:"observed"`
-	TwoStarShare   float64        `toml:"two_star_share" range:"0.01,1"`
-	ThreeStarShare float64        `toml:"three_star_share" range:"0.01,1"`
-	Agent          specfile.Table `toml:"agent"`
+	Observed       string     `toml:"observed"`
+	TwoStarShare   float64    `toml:"two_star_share" range:"0.01,1"`
+	ThreeStarShare float64    `toml:"three_star_share" range:"0.01,1"`
+	Agent          spec.Table `toml:"agent"`
 }
 
 // Load reads the spec that name refers to: a TOML file, or else a built-in.
 func Load(name string) (*Spec, error) {
-	file, err := specfile.Open(name, specfile.Tune)
+	file, err := spec.Open(name, spec.Tune, specs.Files())
 	if err != nil {
 		return nil, err
 	}
@@ -92,27 +90,22 @@ func Load(name string) (*Spec, error) {
 func Parse(text string) (*Spec, error) { return parse(text, ".") }
 
 func parse(text, dir string) (*Spec, error) {
-	file, err := specfile.Parse("spec", dir, text)
+	file, err := spec.Parse("spec", dir, text)
 	if err != nil {
 		return nil, err
 	}
 	return decode(file)
 }
 
-func decode(file *specfile.File) (*Spec, error) {
-	top := struct {
-		Seed uint64         `toml:"seed"`
-		Tune specfile.Table `toml:"tune"`
-	}{Seed: 1}
-	if err := file.Decode(&top); err != nil {
+func decode(file *spec.File) (*Spec, error) {
+	seed, table, err := file.DecodeJob(spec.Tune)
+	if err != nil {
 		return nil, err
 	}
-	if !top.Tune.Given() {
-		return nil, file.Errorf("", "the spec has no table [tune]; 'parlab init tidy-curve' writes an example")
-	}
-	s := &Spec{Seed: top.Seed, file: file, table: top.Tune}
+	s := &Spec{Seed: seed, file: file, table: table}
 	s.keys = keys{Pool: 1, Metric: "unaided_rate", Effort: 1, EaseEvery: 5, Ease: 0.25, TwoStarShare: 0.6, ThreeStarShare: 0.25}
-	if err := s.table.Decode(&s.keys); err != nil {
+	s.puzzles.Nodes = defaultNodes
+	if err := s.puzzles.Decode(table, &s.keys); err != nil {
 		return nil, err
 	}
 	s.Effort = s.keys.Effort
@@ -128,7 +121,8 @@ func (s *Spec) readMetric() (err error) {
 	if s.metric, err = findMetric(s.keys.Metric); err != nil {
 		return s.table.At("metric", err)
 	}
-	if s.tolerance = s.metric.tolerance; s.keys.Tolerance > 0 {
+	s.tolerance = s.metric.tolerance
+	if s.keys.Tolerance > 0 {
 		s.tolerance = tolerance{absolute: s.keys.Tolerance}
 	}
 	return nil
@@ -143,11 +137,6 @@ func (s *Spec) needs(what string, has bool, keys ...string) error {
 }
 
 func (s *Spec) readConstraints() (err error) {
-	if s.keys.Par != "" {
-		if s.par, err = env.ParseBand(s.keys.Par); err != nil {
-			return s.table.At("par", err)
-		}
-	}
 	if s.keys.StartDate != "" {
 		if s.start, err = time.Parse(time.DateOnly, s.keys.StartDate); err != nil {
 			return s.table.Errorf("start_date", "%s is no date; write it as 2027-01-04", usererr.Quote(s.keys.StartDate))
@@ -186,28 +175,28 @@ func (s *Spec) readAgents() (err error) {
 	return s.needs("a game with stars and an agent with a clock", stars, "two_star_share", "three_star_share")
 }
 
-func (s *Spec) givenAgents() ([]specfile.Agent, error) {
+func (s *Spec) givenAgents() ([]fromspec.Agent, error) {
 	switch {
 	case !s.keys.Agent.Given():
 		kind, err := agents.FindKind("player")
 		if err != nil {
 			return nil, err
 		}
-		return s.skillsOf(specfile.Agent{Kind: kind}, "casual")
+		return s.skillsOf(fromspec.Agent{Kind: kind}, "casual")
 	case s.keys.Observed != "":
-		return s.keys.Agent.Agents(&struct{}{})
+		return fromspec.Agents(s.keys.Agent)
 	}
-	agent, err := s.keys.Agent.Agent()
-	return []specfile.Agent{agent}, err
+	agent, err := fromspec.OneAgent(s.keys.Agent)
+	return []fromspec.Agent{agent}, err
 }
 
 // skillsOf returns the agent at each of those skills, or at all if none is named.
-func (s *Spec) skillsOf(agent specfile.Agent, skills ...string) (all []specfile.Agent, err error) {
+func (s *Spec) skillsOf(agent fromspec.Agent, skills ...string) (all []fromspec.Agent, err error) {
 	if len(skills) == 0 {
 		skills = agents.Skills()
 	}
 	for _, skill := range skills {
-		other := specfile.Agent{Kind: agent.Kind, Values: map[string]any{}}
+		other := fromspec.Agent{Kind: agent.Kind, Values: map[string]any{}}
 		maps.Copy(other.Values, agent.Values)
 		other.Values["skill"] = skill
 		if other.Plan, err = agent.Kind.Configure(other.Values, s.file.Dir); err != nil {

@@ -5,12 +5,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/experiments/specs"
+	"github.com/parlab/parlab/internal/spec"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
 func TestBuiltinsLoad(t *testing.T) {
-	for _, name := range specfile.Names(specfile.Tune) {
+	for _, name := range spec.Names(specs.Files(), spec.Tune) {
 		if spec, err := Load(name); err != nil || spec.keys.Levels != 50 {
 			t.Errorf("%s: %v", name, err)
 		}
@@ -69,7 +70,7 @@ func TestFaultsAreNamedWithTheirLines(t *testing.T) {
 }
 
 func FuzzSpec(f *testing.F) {
-	for _, b := range specfile.Builtins() {
+	for _, b := range spec.Builtins(specs.Files()) {
 		f.Add(b.Text)
 	}
 	f.Add("[tune]\npresets='tidy-5'\ncurve=[[1,1]]\nrepeat=7\nstart_date=2027-01-04\npins=[{level=1,puzzle='A/AAA'}]")

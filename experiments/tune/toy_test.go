@@ -11,10 +11,10 @@ import (
 	"testing"
 
 	"github.com/parlab/parlab/agents"
+	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/env"
 	_ "github.com/parlab/parlab/env/tidy"
 	_ "github.com/parlab/parlab/env/tiles"
-	"github.com/parlab/parlab/internal/tuning"
 )
 
 // A lock opens in one move, which the picker makes with a chance that the lock
@@ -122,7 +122,7 @@ func parseIn(t testing.TB, keys string, files ...string) (*Spec, error) {
 }
 
 // tryTuning tunes a pack and writes nothing.
-func tryTuning(t testing.TB, keys string, files ...string) (*tuning.Pack, error) {
+func tryTuning(t testing.TB, keys string, files ...string) (*store.Pack, error) {
 	t.Helper()
 	spec, err := parseIn(t, keys, files...)
 	if err != nil {
@@ -131,7 +131,7 @@ func tryTuning(t testing.TB, keys string, files ...string) (*tuning.Pack, error)
 	return newTuner(spec, 2).tune(t.Context())
 }
 
-func tuned(t testing.TB, keys string, files ...string) *tuning.Pack {
+func tuned(t testing.TB, keys string, files ...string) *store.Pack {
 	t.Helper()
 	pack, err := tryTuning(t, keys, files...)
 	if err != nil {

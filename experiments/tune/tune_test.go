@@ -11,18 +11,18 @@ import (
 	"testing"
 
 	"github.com/parlab/parlab/agents"
+	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/tuning"
 )
 
-func trueMiss(t *testing.T, levels []tuning.Level) (miss float64) {
+func trueMiss(t *testing.T, levels []store.Level) (miss float64) {
 	for _, l := range levels {
 		miss += math.Abs(trueRate(t, l.Puzzle)-l.Target) / float64(len(levels))
 	}
 	return miss
 }
 
-func ids(levels []tuning.Level) (ids []string) {
+func ids(levels []store.Level) (ids []string) {
 	for _, l := range levels {
 		ids = append(ids, l.ID)
 	}
@@ -213,7 +213,7 @@ func TestWorkersChangeNothingAndTheSeedDoes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	with := func(workers int) *tuning.Pack {
+	with := func(workers int) *store.Pack {
 		pack, err := newTuner(spec, workers).tune(t.Context())
 		if err != nil {
 			t.Fatal(err)
@@ -221,7 +221,7 @@ func TestWorkersChangeNothingAndTheSeedDoes(t *testing.T) {
 		return pack
 	}
 	alone := with(1)
-	if !reflect.DeepEqual(alone, with(5)) || !slices.ContainsFunc(alone.Levels, func(l tuning.Level) bool { return l.Origin == originChanged }) {
+	if !reflect.DeepEqual(alone, with(5)) || !slices.ContainsFunc(alone.Levels, func(l store.Level) bool { return l.Origin == originChanged }) {
 		t.Error("five workers make another pack, or no search was put to the test")
 	}
 	if spec.Seed++; slices.Equal(ids(alone.Levels), ids(with(1).Levels)) {
@@ -231,7 +231,7 @@ func TestWorkersChangeNothingAndTheSeedDoes(t *testing.T) {
 
 func TestAPanicNamesItsEpisode(t *testing.T) {
 	_, err := tryTuning(t, anyLocks+"curve = [[1, 1]]"+byPicker+"panics = true")
-	if err == nil || !strings.Contains(err.Error(), "panicked on lock") || !strings.Contains(err.Error(), "seed") {
+	if err == nil || !strings.Contains(err.Error(), "while the agent played lock") || !strings.Contains(err.Error(), "seed") {
 		t.Errorf("the error is %v", err)
 	}
 }

@@ -6,15 +6,15 @@ import (
 	"math"
 	"time"
 
+	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/seed"
 	"github.com/parlab/parlab/internal/stats"
-	"github.com/parlab/parlab/internal/tuning"
 )
 
 // verify measures the rows afresh. The episodes that chose them are left aside:
 // a winner's are those that happened to fall near its target.
-func (t *tuner) verify(ctx context.Context, label string, rows []*candidate) ([]tuning.Level, []tally, error) {
+func (t *tuner) verify(ctx context.Context, label string, rows []*candidate) ([]store.Level, []tally, error) {
 	stars := givesStars(t.game) && t.agent.Plan.Clock
 	episodes := t.budget.fresh
 	if t.metric.of == nil && !stars {
@@ -24,7 +24,7 @@ func (t *tuner) verify(ctx context.Context, label string, rows []*candidate) ([]
 	if err != nil {
 		return nil, nil, err
 	}
-	levels := make([]tuning.Level, len(rows))
+	levels := make([]store.Level, len(rows))
 	for row, c := range rows {
 		level := t.describe(row, c)
 		simulated := tallies[row].estimate(t.metric, c.Puzzle)
@@ -50,13 +50,13 @@ func puzzlesOf(candidates []*candidate) []env.Puzzle {
 }
 
 // describe returns what is known of a row without playing it.
-func (t *tuner) describe(row int, c *candidate) tuning.Level {
-	level := tuning.Level{
+func (t *tuner) describe(row int, c *candidate) store.Level {
+	level := store.Level{
 		// The same puzzle gets the same id in any pack.
 		ID:       fmt.Sprintf("%s-%010x", t.game.Name, seed.Mix(t.game.Identity(c.Start))>>24),
 		Level:    row/t.spec.keys.Pool + 1,
 		Puzzle:   c.Start.String(),
-		Capacity: t.spec.keys.Capacity,
+		Settings: t.spec.puzzles.Settings.OnlyRules(),
 		Route:    t.game.FormatRoute(c.Route),
 		Stars:    c.Stars,
 		Origin:   c.origin,
@@ -66,7 +66,7 @@ func (t *tuner) describe(row int, c *candidate) tuning.Level {
 		level.Par = &par
 	}
 	if c.own != nil {
-		level.ID, level.Capacity = c.own.ID, c.own.Capacity()
+		level.ID, level.Settings = c.own.ID, c.own.Settings().OnlyRules()
 		for _, field := range c.own.Extra {
 			level.Extra = append(level.Extra, [2]string{field.Name, field.Value})
 		}
@@ -87,7 +87,7 @@ func (t *tuner) reaches(simulated stats.Estimate, target float64) bool {
 
 // report returns an estimate in the targets' units, or nil if too few episodes
 // gave a value. The interval takes in the doubt about the map to those units.
-func (t *tuner) report(simulated stats.Estimate) *tuning.Estimate {
+func (t *tuner) report(simulated stats.Estimate) *store.Estimate {
 	if math.IsNaN(simulated.Low) {
 		return nil
 	}
@@ -98,14 +98,14 @@ func (t *tuner) report(simulated stats.Estimate) *tuning.Estimate {
 		margin := math.Hypot(t.tolerance.place(t.toReal(simulatedEnd))-centre, doubt)
 		return round(t.metric.clamp(t.tolerance.value(centre + side*margin)))
 	}
-	return &tuning.Estimate{Value: round(value), Low: end(simulated.Low, -1), High: end(simulated.High, 1)}
+	return &store.Estimate{Value: round(value), Low: end(simulated.Low, -1), High: end(simulated.High, 1)}
 }
 
 // round keeps four decimals, more than any estimate deserves.
 func round(x float64) float64 { return float64(int64(math.Round(x*1e4))) / 1e4 } // never minus zero
 
 // meanMiss returns how far the estimates are from their targets, on average.
-func meanMiss(levels []tuning.Level, relative bool) float64 {
+func meanMiss(levels []store.Level, relative bool) float64 {
 	sum, n := 0.0, 0
 	for _, l := range levels {
 		if l.Estimate == nil {
@@ -122,15 +122,15 @@ func meanMiss(levels []tuning.Level, relative bool) float64 {
 
 // compareSkills returns the curves of the tuner's agent, whose tallies are
 // given, and of the same agent at the other skills.
-func (t *tuner) compareSkills(ctx context.Context, own []tally) ([]tuning.Curve, error) {
+func (t *tuner) compareSkills(ctx context.Context, own []tally) ([]store.Curve, error) {
 	if t.agent.Plan.Skill == "" {
-		return []tuning.Curve{t.curveOf(t.agent.Name(), true, own)}, nil
+		return []store.Curve{t.curveOf(t.agent.Name(), true, own)}, nil
 	}
 	others, err := t.spec.skillsOf(t.agent)
 	if err != nil {
 		return nil, err
 	}
-	var curves []tuning.Curve
+	var curves []store.Curve
 	for _, other := range others {
 		skill, tallies := other.Plan.Skill, own
 		if skill != t.agent.Plan.Skill {
@@ -143,8 +143,8 @@ func (t *tuner) compareSkills(ctx context.Context, own []tally) ([]tuning.Curve,
 	return curves, nil
 }
 
-func (t *tuner) curveOf(name string, tuned bool, tallies []tally) tuning.Curve {
-	curve := tuning.Curve{Name: name, Tuned: tuned, Episodes: tallies[0].episodes}
+func (t *tuner) curveOf(name string, tuned bool, tallies []tally) store.Curve {
+	curve := store.Curve{Name: name, Tuned: tuned, Episodes: tallies[0].episodes}
 	for row, tally := range tallies {
 		curve.Estimates = append(curve.Estimates, t.report(tally.estimate(t.metric, t.rows[row].Puzzle)))
 		curve.Solved = append(curve.Solved, tally.solved)

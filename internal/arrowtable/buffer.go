@@ -10,6 +10,8 @@ import (
 type buffer[R any] interface {
 	// Add appends the row's cell and reports whether it has a value.
 	Add(row *R) (valid bool)
+	// AddEncoded is Add for the cell that src starts with, as the column encodes it.
+	AddEncoded(src *decoder) (valid bool)
 	// Take empties the buffer. The result is valid until the next Add.
 	Take() []*memory.Buffer
 }
@@ -29,6 +31,13 @@ func (b *texts[R]) Add(row *R) bool {
 	return valid
 }
 
+func (b *texts[R]) AddEncoded(src *decoder) bool {
+	value, valid := src.text()
+	b.text = append(b.text, value...)
+	b.ends = append(b.ends, int32(len(b.text)))
+	return valid
+}
+
 func (b *texts[R]) Take() []*memory.Buffer {
 	taken := []*memory.Buffer{memory.NewBufferBytes(arrow.GetBytes(b.ends)), memory.NewBufferBytes(b.text)}
 	b.ends, b.text = b.ends[:1], b.text[:0]
@@ -37,6 +46,7 @@ func (b *texts[R]) Take() []*memory.Buffer {
 
 type numbers[R any, T int | float64, Stored int64 | float64] struct {
 	get    func(*R) (T, bool)
+	decode func(uint64) Stored
 	values []Stored
 }
 
@@ -46,6 +56,12 @@ func (b *numbers[R, T, Stored]) Add(row *R) bool {
 		value = 0
 	}
 	b.values = append(b.values, Stored(value))
+	return valid
+}
+
+func (b *numbers[R, T, Stored]) AddEncoded(src *decoder) bool {
+	value, valid := src.number()
+	b.values = append(b.values, b.decode(value))
 	return valid
 }
 
@@ -63,6 +79,12 @@ type flags[R any] struct {
 func (b *flags[R]) Add(row *R) bool {
 	value, valid := b.get(row)
 	b.values.add(value && valid)
+	return valid
+}
+
+func (b *flags[R]) AddEncoded(src *decoder) bool {
+	value, valid := src.number()
+	b.values.add(value != 0)
 	return valid
 }
 

@@ -21,6 +21,7 @@ type Column[R any] struct {
 	nullable  bool
 	newBuffer func() buffer[R]
 	cell      func(*R) (value any, valid bool)
+	encode    func(dst []byte, row *R) []byte
 	load      func(from arrow.Array, rows []R)
 }
 
@@ -64,15 +65,19 @@ func Cell[R any, T Value](name, about string, get func(*R) (T, bool), set func(r
 	case func(*R) (string, bool):
 		c.kind = arrow.BinaryTypes.String
 		c.newBuffer = func() buffer[R] { return &texts[R]{get: get, ends: []int32{0}} }
+		c.encode = textEncoder(get)
 	case func(*R) (int, bool):
 		c.kind = arrow.PrimitiveTypes.Int64
-		c.newBuffer = func() buffer[R] { return &numbers[R, int, int64]{get: get} }
+		c.newBuffer = func() buffer[R] { return &numbers[R, int, int64]{get: get, decode: decodeInt} }
+		c.encode = numberEncoder(get, encodeInt)
 	case func(*R) (float64, bool):
 		c.kind = arrow.PrimitiveTypes.Float64
-		c.newBuffer = func() buffer[R] { return &numbers[R, float64, float64]{get: get} }
+		c.newBuffer = func() buffer[R] { return &numbers[R, float64, float64]{get: get, decode: decodeFloat} }
+		c.encode = numberEncoder(get, encodeFloat)
 	case func(*R) (bool, bool):
 		c.kind = arrow.FixedWidthTypes.Boolean
 		c.newBuffer = func() buffer[R] { return &flags[R]{get: get} }
+		c.encode = numberEncoder(get, encodeFlag)
 	}
 	c.load = func(from arrow.Array, rows []R) {
 		at, full := accessor(from).(func(int) T), from.NullN() == 0

@@ -1,40 +1,27 @@
 package arrowtable
 
 import (
-	"encoding/csv"
-	"fmt"
 	"io"
 
 	"github.com/parlab/parlab/internal/atomicfile"
 	"github.com/parlab/parlab/internal/textio"
 )
 
-// WriteCSV makes a CSV file of the rows. A null is an empty cell, and no text
-// can become a spreadsheet's formula.
+// WriteCSV makes a CSV file of the rows.
 func WriteCSV[R any](path string, columns []Column[R], rows []R) error {
+	names, cells := make([]string, len(columns)), make([]textio.Cell, len(columns))
+	for i, c := range columns {
+		names[i] = c.Name
+	}
 	return atomicfile.Write(path, func(dst io.Writer) error {
-		w, record := csv.NewWriter(dst), make([]string, len(columns))
-		for i, c := range columns {
-			record[i] = c.Name
-		}
-		_ = w.Write(record) // Error reports the first failure
-		for r := range rows {
+		w, err := textio.NewCSV(dst, names)
+		for r := 0; r < len(rows) && err == nil; r++ {
 			for i, c := range columns {
-				record[i] = csvCell(c.cell(&rows[r]))
+				value, valid := c.cell(&rows[r])
+				cells[i] = textio.CellOf(value).If(valid)
 			}
-			_ = w.Write(record)
+			err = w.Write(cells)
 		}
-		w.Flush()
-		return w.Error()
+		return err
 	})
-}
-
-func csvCell(value any, valid bool) string {
-	if !valid {
-		return ""
-	}
-	if text, ok := value.(string); ok {
-		return textio.Escape(text)
-	}
-	return fmt.Sprint(value)
 }

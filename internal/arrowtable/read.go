@@ -18,11 +18,6 @@ import (
 	"github.com/parlab/parlab/internal/usererr"
 )
 
-// Damaged returns the error for a stored file that is not as it was written.
-func Damaged(path, cause string) error {
-	return usererr.Errorf("%s is damaged: %s; restore it from a copy, or make it again", path, cause)
-}
-
 // Verify checks that the file is the one that the digest vouches for.
 func Verify(ctx context.Context, path string, want Digest) error {
 	file, err := open(ctx, path, want)
@@ -50,7 +45,7 @@ func open(ctx context.Context, path string, want Digest) (*os.File, error) {
 		if hex.EncodeToString(hash.Sum(nil)) == want.SHA256 {
 			return file, nil
 		}
-		err = Damaged(path, "its SHA-256 is not the recorded one")
+		err = usererr.Damaged(path, "its SHA-256 is not the recorded one")
 	}
 	_ = file.Close() // it was only read
 	return nil, err
@@ -73,7 +68,7 @@ func parse(ctx context.Context, path string, want Digest) (*os.File, *ipc.FileRe
 	reader, err := ipc.NewFileReader(file)
 	if err != nil {
 		_ = file.Close() // it was only read
-		return nil, nil, Damaged(path, err.Error())
+		return nil, nil, usererr.Damaged(path, err.Error())
 	}
 	return file, reader, nil
 }
@@ -90,7 +85,7 @@ func Batches(ctx context.Context, path string, want Digest) iter.Seq2[arrow.Reco
 		for i := range reader.NumRecords() {
 			batch, err := reader.RecordAt(i)
 			if err != nil {
-				err = Damaged(path, err.Error())
+				err = usererr.Damaged(path, err.Error())
 			} else {
 				err = ctx.Err()
 			}
@@ -129,7 +124,7 @@ func load[R any](path string, batch arrow.Record, columns []Column[R], rows []R)
 	for _, c := range columns {
 		found := batch.Schema().FieldIndices(c.Name)
 		if len(found) != 1 || !arrow.TypeEqual(batch.Column(found[0]).DataType(), c.kind) {
-			return Damaged(path, fmt.Sprintf("it has no %s column %s", c.kind, usererr.Quote(c.Name)))
+			return usererr.Damaged(path, fmt.Sprintf("it has no %s column %s", c.kind, usererr.Quote(c.Name)))
 		}
 		c.load(batch.Column(found[0]), rows)
 	}

@@ -31,6 +31,7 @@ type Writer[R any] struct {
 	schema  *arrow.Schema
 	buffers []buffer[R]
 	valid   []bitmap
+	decoder decoder
 	pending int
 	rows    int64
 }
@@ -58,7 +59,7 @@ func Write[R any](path string, columns []Column[R], fill func(*Writer[R]) error)
 	return digest, err
 }
 
-// WriteAll is Write for rows at hand.
+// WriteAll is Write for rows that are all in memory.
 func WriteAll[R any](path string, columns []Column[R], rows []R) (Digest, error) {
 	return Write(path, columns, func(w *Writer[R]) error {
 		for i := range rows {
@@ -75,8 +76,13 @@ func (w *Writer[R]) Add(row *R) error {
 	for i, b := range w.buffers {
 		w.valid[i].add(b.Add(row))
 	}
+	return w.endRow()
+}
+
+func (w *Writer[R]) endRow() error {
 	w.rows++
-	if w.pending++; w.pending < w.BatchRows {
+	w.pending++
+	if w.pending < w.BatchRows {
 		return nil
 	}
 	return w.flush()

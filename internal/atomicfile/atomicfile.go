@@ -4,17 +4,20 @@ package atomicfile
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/parlab/parlab/internal/usererr"
 )
 
 const draftSuffix = ".parlab-draft"
+
+// Drafts is the pattern, for path.Match, of what killed writes leave in a folder.
+const Drafts = ".*" + draftSuffix
 
 // IsDraft reports whether a file of that name is the leftover of a killed Write.
 func IsDraft(name string) bool { return strings.HasSuffix(name, draftSuffix) }
@@ -25,7 +28,7 @@ func Write(path string, fill func(w io.Writer) error) (err error) {
 	name := fmt.Sprintf(".%s.%08x%s", filepath.Base(path), rand.Uint32(), draftSuffix)
 	draft, err := os.OpenFile(filepath.Join(filepath.Dir(path), name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
-		return explain(path, err)
+		return usererr.Unwritable(path, err)
 	}
 	defer func() {
 		if err != nil {
@@ -37,17 +40,17 @@ func Write(path string, fill func(w io.Writer) error) (err error) {
 	if err := fill(w); err != nil {
 		// The buffer remembers a refusal by the disk, however fill reworded it.
 		if refused := w.Flush(); refused != nil {
-			return explain(path, refused)
+			return usererr.Unwritable(path, refused)
 		}
 		return err
 	}
 	for _, step := range []func() error{w.Flush, draft.Sync, draft.Close} {
 		if err := step(); err != nil {
-			return explain(path, err)
+			return usererr.Unwritable(path, err)
 		}
 	}
 	if err := os.Rename(draft.Name(), path); err != nil {
-		return explain(path, err)
+		return usererr.Unwritable(path, err)
 	}
 	return nil
 }
@@ -58,12 +61,4 @@ func WriteBytes(path string, data []byte) error {
 		_, err := w.Write(data)
 		return err
 	})
-}
-
-// explain names the file that the user knows, instead of the draft.
-func explain(path string, err error) error {
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
-	}
-	return fmt.Errorf("cannot write %s: %w; check that the folder exists, is writable and has room", path, err)
 }

@@ -15,9 +15,8 @@ import (
 	"context"
 	"math"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/job"
 	"github.com/parlab/parlab/internal/seed"
 )
 
@@ -128,19 +127,19 @@ func (t *Trainer) Done() bool { return t.fitted >= t.rounds }
 // error, the trainer is of no more use.
 func (t *Trainer) Step(ctx context.Context, workers int) error {
 	for want := t.fitted + 1; t.fitted < want; t.walked++ {
-		var group errgroup.Group
-		group.SetLimit(workers)
 		guessers := t.guessers
-		if t.walked > 0 {
-			group.Go(func() error { t.fit(); return nil })
-		}
-		for lane, w := range t.walkers {
-			stream := seed.Seed(t.recipe.Seed).Name("walks").Index(t.walked).Index(lane)
-			group.Go(func() error {
-				return w.collect(ctx, t.underway[lane*laneSamples:][:laneSamples], guessers(), t.depth(), stream)
-			})
-		}
-		if err := group.Wait(); err != nil {
+		// The first task fits the last round's samples, while the others walk for the next.
+		err := job.Each(ctx, workers, 1+len(t.walkers), func(ctx context.Context, _, task int) error {
+			if lane := task - 1; lane >= 0 {
+				stream := seed.Seed(t.recipe.Seed).Name("walks").Index(t.walked).Index(lane)
+				return t.walkers[lane].collect(ctx, t.underway[lane*laneSamples:][:laneSamples], guessers(), t.depth(), stream)
+			}
+			if t.walked > 0 {
+				t.fit()
+			}
+			return nil
+		})
+		if err != nil {
 			return err
 		}
 		t.ready, t.underway = t.underway, t.ready

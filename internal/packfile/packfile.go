@@ -54,7 +54,7 @@ func Levels(file []byte) ([]byte, error) {
 	err := json.Unmarshal(file, &pack)
 	switch {
 	case pack.Format == format && pack.Version > version:
-		return nil, usererr.Errorf("the pack has format version %d, newer than this parlab's %d; update parlab", pack.Version, version)
+		return nil, usererr.Newer("the pack", pack.Version, version)
 	case err != nil, pack.Format != format, pack.Version != version, pack.SHA256 != checksum(pack.Levels):
 		return nil, usererr.Errorf("the pack is damaged or was edited; restore it, tune it again, or use pack.csv, which may be edited")
 	}

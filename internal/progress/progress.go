@@ -6,78 +6,74 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"sync"
-	"time"
-
-	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 )
+
+// A Display shows notes and tasks, which come from many goroutines.
+type Display interface {
+	Note(line string)
+	// Start begins a task, or returns nil if it does not follow it.
+	Start(label string, total int64) Task
+}
+
+// A Task is work that a display follows.
+type Task interface {
+	Add(units int64)
+	Done()
+}
 
 type key struct{}
 
-// A display serialises writers, since bars and notes come from many goroutines.
-type display struct {
-	mu       sync.Mutex
-	w        io.Writer
-	terminal bool
+// With returns a context whose work reports to the display.
+func With(ctx context.Context, d Display) context.Context { return context.WithValue(ctx, key{}, d) }
+
+// To returns a context whose work writes a line to w for each note and each task.
+func To(ctx context.Context, w io.Writer) context.Context { return With(ctx, &lines{w: w}) }
+
+type lines struct {
+	mu sync.Mutex
+	w  io.Writer
 }
 
-func (d *display) Write(p []byte) (int, error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.w.Write(p)
+func (l *lines) Note(line string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	fmt.Fprintln(l.w, line) // a lost note must not fail the work
 }
 
-// To returns a context whose work reports to w: with bars on a terminal, and
-// with one line for each task anywhere else.
-func To(ctx context.Context, w io.Writer) context.Context {
-	file, ok := w.(*os.File)
-	return context.WithValue(ctx, key{}, &display{w: w, terminal: ok && term.IsTerminal(int(file.Fd()))})
+func (l *lines) Start(label string, _ int64) Task {
+	l.Note(label)
+	return nil
 }
 
 // Notef shows one line.
 func Notef(ctx context.Context, format string, args ...any) {
-	d, ok := ctx.Value(key{}).(*display)
-	if !ok {
-		return
+	if d, ok := ctx.Value(key{}).(Display); ok {
+		d.Note(fmt.Sprintf(format, args...))
 	}
-	if d.terminal {
-		format = "\r\x1b[K" + format // wipe a bar that may be on the line
-	}
-	_, _ = fmt.Fprintf(d, format+"\n", args...) // a lost note must not fail the work
 }
 
-// A Bar follows one task. Goroutines may share it.
-type Bar struct{ bar *progressbar.ProgressBar }
+// A Bar follows one task. Goroutines may share it, and the zero value shows nothing.
+type Bar struct{ task Task }
 
 // Start begins a task of total units, or of unknown size if total is negative.
 func Start(ctx context.Context, label string, total int64) Bar {
-	d, ok := ctx.Value(key{}).(*display)
-	if !ok || !d.terminal || total == 0 {
-		Notef(ctx, "%s", label)
-		return Bar{}
+	if d, ok := ctx.Value(key{}).(Display); ok {
+		return Bar{d.Start(label, total)}
 	}
-	return Bar{progressbar.NewOptions64(total,
-		progressbar.OptionSetWriter(d),
-		progressbar.OptionSetDescription(label),
-		progressbar.OptionSetWidth(24),
-		progressbar.OptionThrottle(100*time.Millisecond),
-		progressbar.OptionSetRenderBlankState(true),
-		progressbar.OptionClearOnFinish(),
-	)}
+	return Bar{}
 }
 
 // Add records n more finished units.
 func (b Bar) Add(n int64) {
-	if b.bar != nil {
-		_ = b.bar.Add64(n) // only fails on overshoot or a closed terminal
+	if b.task != nil {
+		b.task.Add(n)
 	}
 }
 
 // Done removes the bar.
 func (b Bar) Done() {
-	if b.bar != nil {
-		_ = b.bar.Finish()
+	if b.task != nil {
+		b.task.Done()
 	}
 }

@@ -81,7 +81,7 @@ func parse(line []byte) (Episode, error) {
 	mistyped, isMistyped := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
 	case e.Version > Version:
-		return e, usererr.Errorf("the recording is of version %d, and this program reads up to %d; use a newer parlab", e.Version, Version)
+		return e, usererr.Newer("the recording", e.Version, Version)
 	case isMistyped && mistyped.Field != "":
 		return e, usererr.Errorf("the field %q has a value of the wrong type; version and times hold numbers, the others text", mistyped.Field)
 	case err != nil:

@@ -1,5 +1,7 @@
 // Package textio reads text and tables as people's editors and spreadsheets
-// save them. A byte-order mark, UTF-16 and any line ends read as clean UTF-8
+// save them, and writes tables so that it reads them back whole.
+//
+// A byte-order mark, UTF-16 and any line ends read as clean UTF-8
 // does. Other encodings are refused, never guessed. Memory is bounded by the
 // longest line, and a line is returned as soon as its end has arrived.
 package textio
@@ -57,11 +59,20 @@ func ReadAll(name string, r io.Reader) (text []byte, err error) {
 		if line.Err != nil {
 			return nil, At(name, line.Number, line.Err)
 		}
-		if text = append(append(text, line.Text...), '\n'); len(text) > MaxBytes {
+		text = append(append(text, line.Text...), '\n')
+		if len(text) > MaxBytes {
 			return nil, usererr.Errorf("%s is over %d MiB; check that it is the file you meant", name, MaxBytes>>20)
 		}
 	}
 	return text, lines.Err()
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\uFEFF", "")
+
+// AsRead returns text that came by some other way, such as a JSON escape, as it
+// would be read from a file. It reports false if no text file could hold it.
+func AsRead(text string) (string, bool) {
+	return lineEnds.Replace(text), !strings.ContainsAny(text, "\x00\uFFFD")
 }
 
 // At words err as a fault on that line of the named file.
@@ -151,12 +162,14 @@ func (l *Lines) fill() {
 	}
 	n, err := l.source.Read(l.chunk)
 	data := l.unifyEnds(l.chunk[:n])
-	if l.err = err; err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, context.Canceled) {
+	l.err = err
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, context.Canceled) {
 		l.err = fmt.Errorf("cannot read %s: %w", l.name, err)
 	}
 	if nul := bytes.IndexByte(data, 0); nul >= 0 {
 		l.err = usererr.Errorf("%s is not a text file; save it as CSV or plain text, in UTF-8", l.name)
-		if data = data[:nul]; l.number == 0 {
+		data = data[:nul]
+		if l.number == 0 {
 			return
 		}
 	}

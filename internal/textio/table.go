@@ -1,11 +1,15 @@
 package textio
 
 import (
+	"context"
+	"fmt"
+	"io"
 	"iter"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/parlab/parlab/internal/progress"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
@@ -24,14 +28,20 @@ var delimiters = []string{"\t", ";", ",", "|", aligned}
 // A Table is the rows beneath a header.
 type Table struct {
 	// Columns holds the header's names, trimmed but otherwise as written.
-	Columns   []string
+	Columns []string
+	// AnyID tells that the table's writer may have left an id such as #intro without
+	// quotes. A line with a cell for each column is then a comment only after "# ".
+	AnyID bool
+
+	// The first comment that had a cell for each column.
+	doubtful  Row
 	folded    []string
 	delimiter string
 	lines     *Lines
 }
 
-// A Row has one cell for each column, trimmed and unescaped. Err tells that it
-// alone is unreadable.
+// A Row has one cell for each column, unescaped, and trimmed unless it is in
+// quotes. Err tells that it alone is unreadable.
 type Row struct {
 	Line  int
 	Cells []string
@@ -88,7 +98,8 @@ func Header(lines *Lines, line Line, names ...string) *Table {
 	for _, delimiter := range delimiters {
 		t := &Table{delimiter: delimiter, lines: lines}
 		t.Columns, _ = t.split(text, nil)
-		for _, name := range t.Columns {
+		for i, name := range t.Columns {
+			t.Columns[i] = Trim(name)
 			t.folded = append(t.folded, Fold(name))
 		}
 		named := slices.ContainsFunc(names, func(name string) bool { return t.Column(name) >= 0 })
@@ -144,28 +155,50 @@ func (t *Table) Row(line Line) (row Row, isData bool) {
 	if err != nil {
 		t.lines.Unread(more...)
 	}
-	for len(cells) > 0 && cells[len(cells)-1] == "" {
-		cells = cells[:len(cells)-1]
+	if t.isComment(line, cells) {
+		return Row{}, false
+	}
+	filled := len(cells)
+	for filled > 0 && Trim(cells[filled-1]) == "" {
+		filled--
 	}
 	switch width := len(t.Columns); {
-	case isRemark(line.Text, cells):
-		return Row{}, false
 	case line.Err != nil:
 		err = line.Err
-	case err == nil && len(cells) == 0:
+	case err == nil && filled == 0:
 		return Row{}, false
-	case err == nil && len(cells) > width:
-		err = usererr.Errorf("the row has %d cells and the header %d; put quotes round a cell that holds %q", len(cells), width, t.delimiter)
+	case err == nil && filled > width:
+		err = usererr.Errorf("the row has %d cells and the header %d; put quotes round a cell that holds %q", filled, width, t.delimiter)
 	}
 	row = Row{Line: line.Number, Cells: make([]string, len(t.Columns)), Err: err}
 	copy(row.Cells, cells)
 	return row, !slices.EqualFunc(row.Cells, t.Columns, strings.EqualFold)
 }
 
-// isRemark tells a comment from a row whose first cell is an id such as "#12".
-func isRemark(text string, cells []string) bool {
-	text = Trim(text)
-	return IsComment(text) && (len(cells) < 2 || text[0] != '#' || !unicode.IsDigit(rune(text[1])))
+// isComment tells a comment from a row whose first cell is an id such as #12.
+func (t *Table) isComment(line Line, cells []string) bool {
+	text := Trim(line.Text)
+	if !IsComment(text) {
+		return false
+	}
+	filled := len(cells) > 1 && slices.ContainsFunc(cells[1:], func(cell string) bool { return cell != "" })
+	switch full := filled && len(cells) == len(t.Columns); {
+	case filled && text[0] == '#' && unicode.IsDigit(rune(text[1])):
+		return false
+	case full && t.AnyID && !strings.HasPrefix(text, "# "):
+		return false
+	case full && t.doubtful.Line == 0 && Fold(cells[1]) != t.folded[1]:
+		t.doubtful = Row{Line: line.Number, Cells: cells}
+	}
+	return true
+}
+
+// NoteComment remarks on the first line that was skipped as a comment, though it may have been a row.
+func (t *Table) NoteComment(ctx context.Context) {
+	if row := t.doubtful; row.Line > 0 {
+		progress.Notef(ctx, "%v", At(t.lines.name, row.Line,
+			fmt.Errorf("skipped as a comment; if it is a row, put %s in quotes", usererr.Quote(row.Cells[0]))))
+	}
 }
 
 // split cuts a row into cells. Unlike encoding/csv it allows spaces round
@@ -185,17 +218,19 @@ func (t *Table) split(text string, nextLine func() (string, bool)) (cells []stri
 				if strings.Contains(cell, "\n") { // the quote that closed it opens a cell of a later row
 					err = errUnclosed
 				}
-				cell = `"` + cell + `"` + after
+				cell = Trim(`"` + cell + `"` + after)
 			}
 			if err != nil {
 				return cells, err
 			}
 		} else {
-			if cell, text, more = strings.Cut(text, t.delimiter); t.delimiter == aligned && Trim(cell) == "-" {
+			cell, text, more = strings.Cut(text, t.delimiter)
+			cell = Trim(cell)
+			if t.delimiter == aligned && cell == "-" {
 				cell = ""
 			}
 		}
-		cells = append(cells, Unescape(Trim(cell)))
+		cells = append(cells, Unescape(cell))
 	}
 	return cells, nil
 }
@@ -218,7 +253,9 @@ func unquote(text string, nextLine func() (string, bool)) (cell, rest string, er
 			return "", "", errUnclosed
 		default:
 			read.WriteByte('\n')
-			if text, closed = nextLine(); !closed {
+			var more bool
+			text, more = nextLine()
+			if !more {
 				return "", "", errUnclosed
 			}
 		}
@@ -226,26 +263,25 @@ func unquote(text string, nextLine func() (string, bool)) (cell, rest string, er
 	return "", "", errUnclosed
 }
 
-// ReadTable opens a file, finds its table as FindTable does, and calls each for
-// every row. The first error, its own or that of each, ends it and gets the
-// file's name and the line.
-func ReadTable(path string, names []string, each func(t *Table, cells []string) error) error {
-	file, err := Open(path)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = file.Close() }()
-	lines := NewLines(path, file)
+// ReadTable finds the table of r as FindTable does, and calls each with the
+// trimmed cells of every row. The first error, its own or that of each, ends it
+// and gets the file's name and the line.
+func ReadTable(ctx context.Context, name string, r io.Reader, names []string, each func(t *Table, cells []string) error) error {
+	lines := NewLines(name, r)
 	t, err := FindTable(lines, names...)
 	if err != nil {
 		return err
 	}
+	defer t.NoteComment(ctx)
 	for row := range t.Rows() {
+		for i, cell := range row.Cells {
+			row.Cells[i] = Trim(cell)
+		}
 		if row.Err == nil {
 			row.Err = each(t, row.Cells)
 		}
 		if row.Err != nil {
-			return At(path, row.Line, row.Err)
+			return At(name, row.Line, row.Err)
 		}
 	}
 	return lines.Err()

@@ -5,8 +5,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -74,11 +72,7 @@ func TestALongLineCostsNoOther(t *testing.T) {
 // tableOf returns the level and target of each row.
 func tableOf(t *testing.T, text string) (got []string, err error) {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "f.csv")
-	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	err = ReadTable(path, []string{"level"}, func(table *Table, cells []string) error {
+	err = ReadTable(t.Context(), "f.csv", strings.NewReader(text), []string{"level"}, func(table *Table, cells []string) error {
 		got = append(got, cells[table.Column("level")], cells[table.Column("my_target")])
 		return nil
 	})

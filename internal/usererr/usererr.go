@@ -1,5 +1,6 @@
-// Package usererr marks and words the errors that the user's input caused, so that
-// every package phrases them alike and the command line can exit with 2.
+// Package usererr words the errors that a user can mend, so that every package
+// phrases them alike: bad input, for which the command line exits with 2, files
+// that are damaged or too new, and folders that cannot be written.
 package usererr
 
 import (
@@ -9,7 +10,7 @@ import (
 	"strings"
 )
 
-// ErrInput matches, under errors.Is, every error that this package makes.
+// ErrInput matches, under errors.Is, every error that the input caused.
 var ErrInput = errors.New("bad input")
 
 type inputError struct{ error }

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/parlab/parlab/analysis/internal/chart"
 	"github.com/parlab/parlab/analysis/internal/summary"
-	"github.com/parlab/parlab/internal/chart"
 )
 
 func agents(s *summary.Summary) *chart.Figure {

@@ -3,8 +3,8 @@ package figures
 import (
 	"slices"
 
+	"github.com/parlab/parlab/analysis/internal/chart"
 	"github.com/parlab/parlab/analysis/internal/summary"
-	"github.com/parlab/parlab/internal/chart"
 )
 
 func difficulty(s *summary.Summary) *chart.Figure {

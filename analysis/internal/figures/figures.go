@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/parlab/parlab/analysis/internal/chart"
 	"github.com/parlab/parlab/analysis/internal/summary"
-	"github.com/parlab/parlab/internal/chart"
 	"github.com/parlab/parlab/internal/humanize"
 )
 

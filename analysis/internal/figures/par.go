@@ -3,9 +3,9 @@ package figures
 import (
 	"fmt"
 
+	"github.com/parlab/parlab/analysis/internal/chart"
 	"github.com/parlab/parlab/analysis/internal/summary"
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/chart"
 	"github.com/parlab/parlab/internal/humanize"
 )
 

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/parlab/parlab/analysis/internal/chart"
 	"github.com/parlab/parlab/analysis/internal/summary"
-	"github.com/parlab/parlab/internal/chart"
 	"github.com/parlab/parlab/internal/humanize"
 )
 

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/parlab/parlab/analysis/internal/page"
 	"github.com/parlab/parlab/analysis/internal/summary"
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/humanize"
-	"github.com/parlab/parlab/internal/page"
 )
 
 // fewestForClaim is the fewest puzzles on which a resampled interval is trusted

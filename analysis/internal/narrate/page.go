@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/parlab/parlab/analysis/internal/figures"
+	"github.com/parlab/parlab/analysis/internal/page"
 	"github.com/parlab/parlab/analysis/internal/summary"
 	"github.com/parlab/parlab/internal/humanize"
-	"github.com/parlab/parlab/internal/page"
 )
 
 // These keep the page small, whatever the run.

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/parlab/parlab/analysis/internal/page"
 	"github.com/parlab/parlab/analysis/internal/summary"
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/humanize"
-	"github.com/parlab/parlab/internal/page"
 )
 
 // tables drops empty tables and the columns that hold no number, and cuts long tables short.

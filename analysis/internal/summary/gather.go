@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/parlab/parlab/internal/arrowtable"
 	"github.com/parlab/parlab/internal/progress"
 	"github.com/parlab/parlab/internal/usererr"
 )
@@ -54,7 +53,7 @@ func (s *Summary) gather(ctx context.Context) error {
 }
 
 func (s *Summary) disordered(name, id string) error {
-	return arrowtable.Damaged(filepath.Join(s.Run.Dir, name+".arrow"), "the row "+usererr.Quote(id)+" does not follow the manifest's sets and agents")
+	return usererr.Damaged(filepath.Join(s.Run.Dir, name+".arrow"), "the row "+usererr.Quote(id)+" does not follow the manifest's sets and agents")
 }
 
 func conclude(ctx context.Context, tallies []*tally) error {

@@ -3,51 +3,79 @@ package summary
 import (
 	"path/filepath"
 
+	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/internal/arrowtable"
 )
 
-// Write stores every result as summary.arrow and summary.csv.
+// The files that Write makes.
+const (
+	ArrowFile = "summary.arrow"
+	CSVFile   = "summary.csv"
+)
+
+// Write stores the Rows in dir.
 func (s *Summary) Write(dir string) error {
-	var results []Result
-	for _, c := range s.Cohorts {
-		results = append(results, c.Results...)
-	}
-	if _, err := arrowtable.WriteAll(filepath.Join(dir, "summary.arrow"), columns, results); err != nil {
+	rows := s.Rows()
+	if _, err := arrowtable.WriteAll(filepath.Join(dir, ArrowFile), columns, rows); err != nil {
 		return err
 	}
-	return arrowtable.WriteCSV(filepath.Join(dir, "summary.csv"), columns, results)
+	return arrowtable.WriteCSV(filepath.Join(dir, CSVFile), columns, rows)
 }
 
-var columns = []arrowtable.Column[Result]{
-	arrowtable.Field("set", "The set of puzzles.", func(r *Result) *string { return &r.Cohort.Set.Name }),
-	arrowtable.Field("game", "The game; a set that mixes games has rows for each.", func(r *Result) *string { return &r.Cohort.Game }),
-	derived("agent", "The agent or group; null in rows about the puzzles themselves.", func(r *Result) (string, bool) { return r.Agent.name() }),
-	derived("versus", "In a difference, the agent that is subtracted.", func(r *Result) (string, bool) { return r.Versus.name() }),
-	derived("simulated", "Whether either is a simulated player.", func(r *Result) (bool, bool) { return r.Agent.Simulated() || r.Versus.Simulated(), true }),
-	arrowtable.NonZero("slice", "The column that narrows the puzzles: par, lower_bound, length or level; null for all.", func(r *Result) *string { return &r.Slice.By }),
-	derived("slice_low", "The least value of that column.", func(r *Result) (int, bool) { return r.Slice.From, r.Slice.By != "" }),
-	derived("slice_high", "The greatest value of that column.", func(r *Result) (int, bool) { return r.Slice.To, r.Slice.By != "" }),
-	arrowtable.Field("metric", "What is measured.", func(r *Result) *string { return &r.Metric }),
-	arrowtable.Field("statistic", "One of mean, median, iqm, difference, rise, spearman and share.", func(r *Result) *string { return (*string)(&r.Statistic) }),
-	arrowtable.NonZero("measure", "In a correlation, the column of puzzles that the metric is ranked against.", func(r *Result) *string { return &r.Measure }),
-	arrowtable.Number("estimate", "The statistic's value; null if no episode gave one.", func(r *Result) *float64 { return &r.Value }),
-	arrowtable.Number("low", "The low end of its 95% interval.", func(r *Result) *float64 { return &r.Low }),
-	arrowtable.Number("high", "The high end of its 95% interval.", func(r *Result) *float64 { return &r.High }),
-	arrowtable.NonZero("interval", "The interval's method: bootstrap, wilson, t or fisher.", func(r *Result) *string { return &r.Interval }),
-	arrowtable.Field("puzzles", "The puzzles that the value rests on.", func(r *Result) *int { return &r.Puzzles }),
-	arrowtable.Field("left_out", "The puzzles that gave no value, such as those never solved.", func(r *Result) *int { return &r.LeftOut }),
-	arrowtable.NonZero("episodes", "The episodes that the value rests on; null in rows that rest on puzzles alone, or on nothing.", func(r *Result) *int { return &r.Episodes }),
-	derived("unsolved", "The unsolved episodes of the row's agents on the row's puzzles, counted in the value or not.", func(r *Result) (int, bool) { return r.Unsolved, r.Agent != nil }),
-}
-
-// derived returns a column that is only written.
-func derived[T arrowtable.Value](name, about string, get func(*Result) (T, bool)) arrowtable.Column[Result] {
-	return arrowtable.Cell(name, about, get, nil)
-}
-
-func (e *Entrant) name() (name string, ok bool) {
-	if e == nil {
-		return "", false
+// Rows returns every result as a row of the summary table.
+func (s *Summary) Rows() (rows []store.Statistic) {
+	for _, c := range s.Cohorts {
+		for _, r := range c.Results {
+			rows = append(rows, r.row())
+		}
 	}
-	return e.Name, true
+	return rows
+}
+
+func (r Result) row() store.Statistic {
+	row := store.Statistic{
+		Set: r.Cohort.Set.Name, Game: r.Cohort.Game, Simulated: r.Agent.Simulated() || r.Versus.Simulated(), Slice: r.Slice.By,
+		Metric: r.Metric, Statistic: string(r.Statistic), Measure: r.Measure,
+		Estimate: r.Value, Low: r.Low, High: r.High, Interval: r.Interval,
+		Puzzles: r.Puzzles, Episodes: r.Episodes, LeftOut: r.LeftOut,
+	}
+	if r.Agent != nil {
+		row.Agent, row.Unsolved = r.Agent.Name, store.Some(r.Unsolved)
+	}
+	if r.Versus != nil {
+		row.Versus = r.Versus.Name
+	}
+	if r.Slice.By != "" {
+		row.SliceLow, row.SliceHigh = store.Some(r.Slice.From), store.Some(r.Slice.To)
+	}
+	return row
+}
+
+type row = store.Statistic
+
+var columns = []arrowtable.Column[row]{
+	arrowtable.Field("set", "The set of puzzles.", func(r *row) *string { return &r.Set }),
+	arrowtable.Field("game", "The game; a set that mixes games has rows for each.", func(r *row) *string { return &r.Game }),
+	arrowtable.NonZero("agent", "The agent or group; null in rows about the puzzles themselves.", func(r *row) *string { return &r.Agent }),
+	arrowtable.NonZero("versus", "In a difference, the agent that is subtracted.", func(r *row) *string { return &r.Versus }),
+	arrowtable.Cell("simulated", "Whether either is a simulated player.", func(r *row) (bool, bool) { return r.Simulated, true }, nil),
+	arrowtable.NonZero("slice", "The column that narrows the puzzles: par, lower_bound, length or level; null for all.", func(r *row) *string { return &r.Slice }),
+	optional("slice_low", "The least value of that column.", func(r *row) store.Optional[int] { return r.SliceLow }),
+	optional("slice_high", "The greatest value of that column.", func(r *row) store.Optional[int] { return r.SliceHigh }),
+	arrowtable.Field("metric", "What is measured.", func(r *row) *string { return &r.Metric }),
+	arrowtable.Field("statistic", "One of mean, median, iqm, difference, rise, spearman and share.", func(r *row) *string { return &r.Statistic }),
+	arrowtable.NonZero("measure", "In a correlation, the column of puzzles that the metric is ranked against.", func(r *row) *string { return &r.Measure }),
+	arrowtable.Number("estimate", "The statistic's value; null if no episode gave one.", func(r *row) *float64 { return &r.Estimate }),
+	arrowtable.Number("low", "The low end of its 95% interval.", func(r *row) *float64 { return &r.Low }),
+	arrowtable.Number("high", "The high end of its 95% interval.", func(r *row) *float64 { return &r.High }),
+	arrowtable.NonZero("interval", "The interval's method: bootstrap, wilson, t or fisher.", func(r *row) *string { return &r.Interval }),
+	arrowtable.Field("puzzles", "The puzzles that the value rests on.", func(r *row) *int { return &r.Puzzles }),
+	arrowtable.Field("left_out", "The puzzles that gave no value, such as those never solved.", func(r *row) *int { return &r.LeftOut }),
+	arrowtable.NonZero("episodes", "The episodes that the value rests on; null in rows that rest on puzzles alone, or on nothing.", func(r *row) *int { return &r.Episodes }),
+	optional("unsolved", "The unsolved episodes of the row's agents on the row's puzzles, counted in the value or not.", func(r *row) store.Optional[int] { return r.Unsolved }),
+}
+
+// optional returns a column that is only written.
+func optional(name, about string, get func(*row) store.Optional[int]) arrowtable.Column[row] {
+	return arrowtable.Cell(name, about, func(r *row) (int, bool) { return get(r).Value, get(r).Valid }, nil)
 }

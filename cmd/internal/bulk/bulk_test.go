@@ -3,10 +3,8 @@ package bulk
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"encoding/csv"
 	"encoding/json"
-	"errors"
 	"io"
 	"os"
 	"slices"
@@ -14,6 +12,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"pgregory.net/rapid"
 
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/env/puzzlefile"
@@ -54,21 +54,25 @@ func generate(t testing.TB, preset string, count, workers int, format string) []
 
 func TestUsersFilesGiveTheirListedAnswers(t *testing.T) {
 	files := 0
-	err := textio.ReadTable(testenv.Shared(t, "inputs", "expected.csv"), []string{"file"}, func(_ *textio.Table, row []string) error {
+	expected, err := os.ReadFile(testenv.Shared(t, "inputs", "expected.csv"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = textio.ReadTable(t.Context(), "expected.csv", bytes.NewReader(expected), []string{"file"}, func(_ *textio.Table, row []string) error {
 		name, flags, want := row[0], row[1], strings.Fields(row[2])
-		frame, known := map[string]env.Frame{"": {}, "--top-first": {TopFirst: true}, "--goal gap-first": {Goal: "gap-first"}}[flags]
+		settings, known := map[string]env.Settings{"": {}, "--top-first": {"top_first": true}, "--goal gap-first": {"goal": "gap-first"}}[flags]
 		text, err := os.ReadFile(testenv.Shared(t, "inputs", name))
 		if err != nil || !known {
 			t.Fatalf("%s with %q: %v", name, flags, err)
 		}
 		var got []string
-		for _, r := range solve(t, Solving{Options: puzzlefile.Options{Frame: frame}}, bytes.NewReader(text)) {
+		for _, r := range solve(t, Solving{Options: puzzlefile.Options{Settings: settings}}, bytes.NewReader(text)) {
 			if r.Status != env.Optimal {
 				got = append(got, string(r.Status))
 				continue
 			}
 			got = append(got, strconv.Itoa(r.Length))
-			replay := Verifying{Options: puzzlefile.Options{Frame: env.Frame{Goal: frame.Goal}}}
+			replay := Verifying{Options: puzzlefile.Options{Settings: env.Settings{"goal": cmp.Or(settings["goal"], "")}}}
 			if verdict, err := replay.Run(t.Context(), r.Puzzle, r.Route); !verdict.Solves {
 				t.Errorf("%s: the record's route fails its puzzle: %v, %v", name, verdict, err)
 			}
@@ -84,7 +88,7 @@ func TestUsersFilesGiveTheirListedAnswers(t *testing.T) {
 }
 
 func TestEveryFormatIsReadBackInOrder(t *testing.T) {
-	const count = 3*batchSize + 1
+	const count = 3*mostHeld + 1
 	want := solve(t, Solving{Workers: 1}, bytes.NewReader(generate(t, "tidy-endless", count, 1, "csv")))
 	for i, r := range want {
 		if r.ID != strconv.Itoa(i+1) || r.Status != env.Optimal || r.Level != i%10+1 {
@@ -100,21 +104,25 @@ func TestEveryFormatIsReadBackInOrder(t *testing.T) {
 }
 
 func TestAnyIDIsReadBack(t *testing.T) {
-	for _, format := range Formats {
-		for _, id := range []string{"#a", "# a", "//a", "```", "-", `"a`, "a  b", "=1+1", "007", "a,b"} {
+	check := func(fatalf func(string, ...any), id string) {
+		for _, format := range Formats {
+			if format == "table" && id != textio.Printable(id) { // which spells control characters out, for the terminal's sake
+				continue
+			}
 			var out bytes.Buffer
 			sink, err := NewWriter(&out, format, Layout{})
-			if err != nil {
-				t.Fatal(err)
-			}
-			if err := cmp.Or(sink.Write(&Record{ID: id, Puzzle: "ABB/BAAA/B/-", Status: env.Unknown}), sink.Flush()); err != nil {
-				t.Fatal(err)
+			if err := cmp.Or(err, sink.Write(&Record{ID: id, Puzzle: "ABB/BAAA/B/-", Status: env.Unknown}), sink.Flush()); err != nil {
+				fatalf("%v", err)
 			}
 			if got := solve(t, Solving{}, &out); len(got) != 1 || got[0].ID != id || got[0].Status != env.Optimal {
-				t.Errorf("%s: the id %q is read back as %+v", format, id, got)
+				fatalf("%s: the id %q is read back as %+v", format, id, got)
 			}
 		}
 	}
+	for _, id := range []string{"#a", "# a", "//a", "```", "-", `"a`, "a  b", "=1+1", "007", "a,b"} {
+		check(t.Fatalf, id)
+	}
+	testenv.Property(t, func(t *rapid.T) { check(t.Fatalf, cmp.Or(textio.Trim(testenv.AwkwardText().Draw(t, "id")), "x")) })
 }
 
 func TestALevelThatIsLeftOutIsRemarkedOn(t *testing.T) {
@@ -136,67 +144,6 @@ func TestAnAnswerDoesNotWaitForMoreInput(t *testing.T) {
 	}()
 	if err := (Solving{}).Run(t.Context(), "f", r, sinkFunc(func(r *Record) error { answered <- r.ID; return nil })); err != nil {
 		t.Fatal(err)
-	}
-}
-
-func count(n int) func(*pipeline[int]) error {
-	return func(p *pipeline[int]) error {
-		for i := 0; i < n && p.put(i); {
-			i++
-		}
-		return nil
-	}
-}
-
-func TestASlowTaskHoldsUpNeitherEarlierRecordsNorLaterTasks(t *testing.T) {
-	firstWritten, lastDone := make(chan struct{}), make(chan struct{})
-	sink := sinkFunc(func(r *Record) error {
-		if r.Length == 0 {
-			close(firstWritten)
-		}
-		return nil
-	})
-	err := inOrder(t.Context(), 2, sink, count(4), func(_ context.Context, i *int, _ int) (Record, error) {
-		switch *i {
-		case 1:
-			<-firstWritten
-			<-lastDone
-		case 3:
-			close(lastDone)
-		}
-		return Record{Length: *i}, nil
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func TestOnlyALonePuzzleGetsEveryCore(t *testing.T) {
-	for tasks, want := range map[int]int{1: 3, 2: 1, batchSize + 1: 1} {
-		err := inOrder(t.Context(), 3, sinkFunc(func(*Record) error { return nil }), count(tasks), func(_ context.Context, _ *int, cores int) (Record, error) {
-			if cores != want {
-				t.Errorf("one of %d tasks got %d cores, want %d", tasks, cores, want)
-			}
-			return Record{}, nil
-		})
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-}
-
-func TestAFailureStopsAnEndlessJob(t *testing.T) {
-	const endless = 1 << 30
-	full, written := errors.New("disk full"), 0
-	err := inOrder(t.Context(), 2, sinkFunc(func(*Record) error { return full }), count(endless),
-		func(context.Context, *int, int) (Record, error) { return Record{}, nil })
-	if !errors.Is(err, full) {
-		t.Errorf("got %v, want the sink's error", err)
-	}
-	err = inOrder(t.Context(), 2, sinkFunc(func(*Record) error { written++; return nil }), count(endless),
-		func(_ context.Context, i *int, _ int) (Record, error) { return Record{Length: 1 / (*i - 300)}, nil })
-	if err == nil || !strings.HasPrefix(err.Error(), "puzzle 301: panic") || written != 300 {
-		t.Errorf("got %d records and %v, want 300 and the panic", written, err)
 	}
 }
 

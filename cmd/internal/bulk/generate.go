@@ -7,6 +7,7 @@ import (
 
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/env/puzzlefile"
+	"github.com/parlab/parlab/internal/job"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
@@ -19,9 +20,9 @@ const (
 // Generating is the job of dealing a preset's puzzles. The records depend on
 // neither Workers nor, for the puzzles that both have, Count.
 type Generating struct {
-	Preset *env.Preset
-	// Capacity resizes the preset if it is not zero.
-	Capacity int
+	// Preset and Settings are set by Choose.
+	Preset   *env.Preset
+	Settings env.Settings
 	Count    int
 	Seed     uint64
 	// Date, unless it is zero, asks for the dailies from that day on. Seed then plays no part.
@@ -31,51 +32,70 @@ type Generating struct {
 	Workers int
 }
 
+// Choose names the preset, under the rules among the options, and keeps the
+// puzzles of the excluded sources out of its deals.
+func (gen *Generating) Choose(ctx context.Context, name string, options puzzlefile.Options, excluded ...puzzlefile.Source) error {
+	preset, err := env.FindPreset(name)
+	if err != nil {
+		return err
+	}
+	if gen.Settings, err = options.Settings.Resolve(); err != nil {
+		return err
+	}
+	if gen.Preset, err = preset.With(gen.Settings); err != nil {
+		return err
+	}
+	gen.Order.Exclude, err = options.Exclude(ctx, excluded...)
+	return err
+}
+
 // Layout returns the job's columns, which hold all that it takes to read the
 // puzzles back as they were dealt.
-func (job Generating) Layout() Layout {
-	layout := Layout{dated: !job.Date.IsZero()}
-	if job.Preset.Stars != (env.StarTimes{}) {
+func (gen Generating) Layout() Layout {
+	layout := newLayout()
+	layout.dated = !gen.Date.IsZero()
+	if gen.Preset.Stars != (env.StarTimes{}) {
 		layout.more = []string{"two_stars", "three_stars"}
 	}
 	return layout
 }
 
 // Deal returns the job's index-th puzzle, from 0.
-func (job Generating) Deal(ctx context.Context, index int) (env.Puzzle, error) {
-	preset, err := job.Preset.Resize(job.Capacity)
-	if err != nil {
-		return env.Puzzle{}, err
+func (gen Generating) Deal(ctx context.Context, index int) (env.Puzzle, error) {
+	if gen.Date.IsZero() {
+		return gen.Preset.Generate(ctx, gen.Seed, index, gen.Order)
 	}
-	if job.Date.IsZero() {
-		return preset.Generate(ctx, job.Seed, index, job.Order)
-	}
-	return preset.Daily(ctx, job.Date.AddDate(0, 0, index), job.Order)
+	return gen.Preset.Daily(ctx, gen.Date.AddDate(0, 0, index), gen.Order)
 }
 
 // Run gives sink a record for each puzzle.
-func (job Generating) Run(ctx context.Context, sink Sink) error {
+func (gen Generating) Run(ctx context.Context, sink Sink) error {
 	most := maxCount
-	if !job.Date.IsZero() {
+	if !gen.Date.IsZero() {
 		most = maxDays
 	}
-	if job.Count < 1 || job.Count > most {
-		return usererr.Errorf("a count of %d is out of range; ask for 1 to %d puzzles", job.Count, most)
+	if gen.Count < 1 || gen.Count > most {
+		return usererr.Errorf("a count of %d is out of range; ask for 1 to %d puzzles", gen.Count, most)
 	}
-	stars := []float64{job.Preset.Stars.Two, job.Preset.Stars.Three}
-	return inOrder(ctx, job.Workers, sink, func(p *pipeline[int]) error {
-		for index := 0; index < job.Count && p.put(index); {
+	stars := []float64{gen.Preset.Stars.Two, gen.Preset.Stars.Three}
+	workers, err := job.Workers(gen.Workers)
+	if err != nil {
+		return err
+	}
+	return job.Stream(ctx, workers, sink, func(indexes job.Feed[int]) error {
+		for index := 0; index < gen.Count && indexes.Put(index); {
 			index++
 		}
 		return nil
 	}, func(ctx context.Context, index *int, _ int) (Record, error) {
-		p, err := job.Deal(ctx, *index)
+		p, err := gen.Deal(ctx, *index)
 		if err != nil {
 			return Record{}, err
 		}
 		r := newRecord(strconv.Itoa(*index+1), &p, puzzlefile.View{})
-		if r.Capacity, r.More = job.Capacity, stars; !job.Date.IsZero() {
-			r.Date = job.Date.AddDate(0, 0, *index).Format(time.DateOnly)
+		r.Settings, r.More = gen.Settings, stars
+		if !gen.Date.IsZero() {
+			r.Date = gen.Date.AddDate(0, 0, *index).Format(time.DateOnly)
 		}
 		return r, nil
 	})

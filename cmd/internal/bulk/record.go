@@ -4,11 +4,11 @@
 package bulk
 
 import (
-	"math"
 	"slices"
 
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/env/puzzlefile"
+	"github.com/parlab/parlab/internal/textio"
 )
 
 // Invalid is the status of a puzzle that could not be read.
@@ -23,8 +23,9 @@ type Record struct {
 	Status        env.Status
 	// LowerBound and Length are read according to Status.
 	LowerBound, Length int
-	// Level and Capacity are zero unless they were given.
-	Level, Capacity int
+	// Level is zero unless it was given. Of the Settings, the rules are written.
+	Level    int
+	Settings env.Settings
 	// Error says why the puzzle is invalid. Note is any other remark.
 	Error, Note string
 	// More holds the values of the job's own columns, with NaN for null.
@@ -46,71 +47,56 @@ func newRecord(id string, p *env.Puzzle, view puzzlefile.View) Record {
 
 // A Layout names the columns that a job adds to those of every record.
 type Layout struct {
+	rules []string
 	dated bool
 	more  []string
 }
 
-var commonColumns = []string{"id", "game", "puzzle", "status", "par", "lower_bound", "route", "length", "level", "capacity"}
+func newLayout() (l Layout) {
+	for _, option := range env.GameOptions() {
+		if option.Rule {
+			l.rules = append(l.rules, option.Name)
+		}
+	}
+	return l
+}
+
+var commonColumns = []string{"id", "game", "puzzle", "status", "par", "lower_bound", "route", "length", "level"}
 
 func (l Layout) columns() []string {
 	var date []string
 	if l.dated {
 		date = []string{"date"}
 	}
-	return slices.Concat(commonColumns, date, l.more, []string{"error", "note"})
+	return slices.Concat(commonColumns, l.rules, date, l.more, []string{"error", "note"})
 }
 
-// A cell is text, a number, or null.
-type cell struct {
-	kind   cellKind
-	text   string
-	number float64
-}
-
-type cellKind uint8
-
-const (
-	null cellKind = iota
-	text
-	number
-)
-
-func textIf(known bool, s string) cell {
-	if !known {
-		return cell{}
-	}
-	return cell{kind: text, text: s}
-}
-
-func numberIf(known bool, n float64) cell {
-	if !known || math.IsNaN(n) || math.IsInf(n, 0) {
-		return cell{}
-	}
-	return cell{kind: number, number: n}
-}
+func text(s string) textio.Cell { return textio.Cell{Kind: textio.Text, Text: s} }
+func whole(n int) textio.Cell   { return textio.Cell{Kind: textio.Whole, Whole: int64(n)} }
 
 // cells appends the record's values, in the order of columns.
-func (l Layout) cells(row []cell, r *Record) []cell {
-	game := cell{}
+func (l Layout) cells(row []textio.Cell, r *Record) []textio.Cell {
+	var game textio.Cell
 	if r.Game != nil {
-		game = textIf(true, r.Game.Name)
+		game = text(r.Game.Name)
 	}
 	hasRoute := r.Status == env.Optimal || r.Status == env.Bounded
 	row = append(row,
-		textIf(true, r.ID), game, textIf(true, r.Puzzle), textIf(true, string(r.Status)),
-		numberIf(r.Status == env.Optimal, float64(r.Length)),
-		numberIf(hasRoute || r.Status == env.Unknown, float64(r.LowerBound)),
-		textIf(hasRoute, r.Route), numberIf(hasRoute, float64(r.Length)),
-		numberIf(r.Level > 0, float64(r.Level)), numberIf(r.Capacity > 0, float64(r.Capacity)))
+		text(r.ID), game, text(r.Puzzle), text(string(r.Status)),
+		whole(r.Length).If(r.Status == env.Optimal), whole(r.LowerBound).If(hasRoute || r.Status == env.Unknown),
+		text(r.Route).If(hasRoute), whole(r.Length).If(hasRoute), whole(r.Level).If(r.Level > 0))
+	for _, rule := range l.rules {
+		row = append(row, textio.CellOf(r.Settings[rule]))
+	}
 	if l.dated {
-		row = append(row, textIf(true, r.Date))
+		row = append(row, text(r.Date))
 	}
 	for i := range l.more {
+		var value textio.Cell
 		if i < len(r.More) {
-			row = append(row, numberIf(true, r.More[i]))
-		} else {
-			row = append(row, cell{})
+			value = textio.CellOf(r.More[i])
 		}
+		row = append(row, value)
 	}
-	return append(row, textIf(r.Error != "", r.Error), textIf(r.Note != "", r.Note))
+	return append(row, text(r.Error).If(r.Error != ""), text(r.Note).If(r.Note != ""))
 }

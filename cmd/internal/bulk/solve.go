@@ -8,6 +8,7 @@ import (
 
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/env/puzzlefile"
+	"github.com/parlab/parlab/internal/job"
 )
 
 // Solving is the job of answering the puzzles of one input.
@@ -23,9 +24,10 @@ type Solving struct {
 }
 
 // Layout returns the job's columns.
-func (job Solving) Layout() (layout Layout) {
+func (s Solving) Layout() Layout {
+	layout := newLayout()
 	for _, g := range env.Games() {
-		if job.measures(g) {
+		if s.measures(g) {
 			for _, m := range g.Measures.List {
 				layout.more = append(layout.more, m.Name)
 			}
@@ -34,21 +36,25 @@ func (job Solving) Layout() (layout Layout) {
 	return layout
 }
 
-func (job Solving) measures(g *env.Game) bool {
-	return job.Measures && g.Measures != nil && (job.Options.Game == "" || job.Options.Game == g.Name)
+func (s Solving) measures(g *env.Game) bool {
+	return s.Measures && g.Measures != nil && (s.Options.Game == "" || s.Options.Game == g.Name)
 }
 
 // Run reads r, which errors call name, and gives sink a record for each puzzle.
 // An invalid puzzle is a record, not an error.
-func (job Solving) Run(ctx context.Context, name string, r io.Reader, sink Sink) error {
-	return inOrder(ctx, job.Workers, sink, func(p *pipeline[puzzlefile.Entry]) error {
-		for e, err := range puzzlefile.Read(name, announcedReader{r, p.send}, job.Options) {
-			if err != nil || !p.put(e) {
+func (s Solving) Run(ctx context.Context, name string, r io.Reader, sink Sink) error {
+	workers, err := job.Workers(s.Workers)
+	if err != nil {
+		return err
+	}
+	return job.Stream(ctx, workers, sink, func(entries job.Feed[puzzlefile.Entry]) error {
+		for e, err := range s.Options.Read(ctx, puzzlefile.Stream(name, announcedReader{r, entries.Send})) {
+			if err != nil || !entries.Put(e) {
 				return err
 			}
 		}
 		return nil
-	}, job.answer)
+	}, s.solve)
 }
 
 // An announcedReader calls before ahead of each read, since a read may block.
@@ -62,30 +68,32 @@ func (r announcedReader) Read(p []byte) (int, error) {
 	return r.Reader.Read(p)
 }
 
-func (job Solving) answer(ctx context.Context, e *puzzlefile.Entry, cores int) (Record, error) {
+func (s Solving) solve(ctx context.Context, e *puzzlefile.Entry, cores int) (Record, error) {
 	if e.Err != nil {
 		return Record{ID: e.ID, Game: e.Game, Puzzle: excerpt(e.Text), Status: Invalid, Error: e.Err.Error()}, nil //nolint:nilerr // it is the answer
 	}
-	if e.Game.Solve == nil && !job.Measures {
+	if e.Game.Solve == nil && !s.Measures {
 		return Record{}, e.Game.Missing("solver", "solving")
 	}
-	search := job.Search
+	search := s.Search
 	search.Threads = cores
 	p, err := e.Prove(ctx, search)
 	if err != nil {
 		return Record{}, err
 	}
 	r := newRecord(e.ID, &p, e.View())
-	if r.Capacity = e.Capacity(); p.Status == env.Unsolvable {
+	r.Settings = e.Settings()
+	if p.Status == env.Unsolvable {
 		r.Note = e.Doubt(ctx)
 	}
-	if r.remark(e.Note); job.Measures {
-		err = job.measure(ctx, p, &r)
+	r.remark(e.Note)
+	if s.Measures {
+		err = s.measure(ctx, p, &r)
 	}
 	return r, err
 }
 
-func (job Solving) measure(ctx context.Context, p env.Puzzle, r *Record) error {
+func (s Solving) measure(ctx context.Context, p env.Puzzle, r *Record) error {
 	if p.Game.Measures == nil {
 		r.remark(p.Game.Missing("set of measures", "measuring").Error())
 		return nil
@@ -96,7 +104,7 @@ func (job Solving) measure(ctx context.Context, p env.Puzzle, r *Record) error {
 		if g == p.Game {
 			break
 		}
-		if job.measures(g) {
+		if s.measures(g) {
 			for range g.Measures.List {
 				r.More = append(r.More, math.NaN())
 			}

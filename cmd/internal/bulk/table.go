@@ -3,6 +3,7 @@ package bulk
 import (
 	"bufio"
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,7 +20,7 @@ type table struct {
 	out     *bufio.Writer
 	layout  Layout
 	columns []tableColumn // in the order shown
-	row     []cell
+	row     []textio.Cell
 	held    []string // the cells of the rows not yet written, row by row
 	changed bool
 	started bool
@@ -32,6 +33,9 @@ type tableColumn struct {
 	shown bool
 	right bool // numbers are aligned right
 }
+
+// mostHeld is the most rows that wait for their columns to be fitted.
+const mostHeld = 256
 
 // widestColumn keeps one long cell from pushing every later row apart.
 const widestColumn = 200
@@ -53,17 +57,17 @@ func (t *table) Write(r *Record) error {
 	for i := range t.columns {
 		column := &t.columns[i]
 		c := t.row[column.index]
-		t.changed = t.changed || c.kind != null && !column.shown
-		column.shown = column.shown || c.kind != null
-		column.right = column.right || c.kind == number
-		shown := c.String()
-		if column.name == "id" && needsQuotes(c.text) {
-			shown = quote(shown)
+		t.changed = t.changed || c.Kind != textio.Null && !column.shown
+		column.shown = column.shown || c.Kind != textio.Null
+		column.right = column.right || c.Kind == textio.Whole || c.Kind == textio.Real
+		shown := show(c)
+		if column.name == "id" && needsQuotes(c.Text) {
+			shown = string(textio.AppendQuoted(nil, shown))
 		}
 		column.width = max(column.width, min(width(shown), widestColumn))
 		t.held = append(t.held, shown)
 	}
-	if len(t.held) < batchSize*len(t.columns) {
+	if len(t.held) < mostHeld*len(t.columns) {
 		return nil
 	}
 	return t.writeHeld()
@@ -117,23 +121,27 @@ func needsQuotes(id string) bool {
 	return id == "-" || strings.HasPrefix(id, `"`) || strings.Contains(id, "  ") || textio.IsComment(id)
 }
 
-// String spells the cell for a terminal.
-func (c cell) String() string {
+// show spells a cell for a terminal.
+func show(c textio.Cell) string {
 	switch {
-	case c.kind == number && c.number == float64(int64(c.number)):
-		return strconv.FormatInt(int64(c.number), 10)
-	case c.kind == number:
-		return strconv.FormatFloat(c.number, 'g', 4, 64)
-	case c.text == "":
+	case c.Kind == textio.Whole:
+		return strconv.FormatInt(c.Whole, 10)
+	case c.Kind == textio.Real && c.Real == math.Trunc(c.Real):
+		return strconv.FormatFloat(c.Real, 'f', 0, 64)
+	case c.Kind == textio.Real:
+		return strconv.FormatFloat(c.Real, 'g', 4, 64)
+	case c.Kind == textio.Flag:
+		return strconv.FormatBool(c.Flag)
+	case c.Text == "":
 		return "-"
-	case isPlain(c.text):
-		return c.text
+	case textio.IsPlain(c.Text):
+		return c.Text
 	}
-	return textio.Printable(c.text)
+	return textio.Printable(c.Text)
 }
 
 func width(s string) int {
-	if isPlain(s) {
+	if textio.IsPlain(s) {
 		return len(s)
 	}
 	return uniseg.StringWidth(s)

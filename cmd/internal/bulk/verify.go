@@ -8,6 +8,7 @@ import (
 
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/env/puzzlefile"
+	"github.com/parlab/parlab/internal/humanize"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
@@ -27,12 +28,12 @@ type Verdict struct {
 }
 
 // Run replays route on puzzle. Both are text in any form that can be read.
-func (job Verifying) Run(ctx context.Context, puzzle, route string) (Verdict, error) {
-	e, err := puzzlefile.Parse(puzzle, job.Options)
+func (v Verifying) Run(ctx context.Context, puzzle, route string) (Verdict, error) {
+	e, err := v.Options.Parse(ctx, puzzle)
 	if err != nil {
 		return Verdict{}, err
 	}
-	convention, err := findConvention(&e, job.Convention)
+	convention, err := findConvention(ctx, &e, v.Convention)
 	if err != nil {
 		return Verdict{}, err
 	}
@@ -42,45 +43,41 @@ func (job Verifying) Run(ctx context.Context, puzzle, route string) (Verdict, er
 	}
 	if replay.Solves() {
 		e.Route = e.Game.FormatRoute(e.View().Route(replay.Made))
-		p, err := e.Prove(ctx, job.Search)
+		p, err := e.Prove(ctx, v.Search)
 		return Verdict{Solves: true, Lines: []string{againstPar(len(replay.Made), p.Solution)}}, err
 	}
 	lines := []string{failure(&e, replay)}
-	if remedy := job.remedy(puzzle, route, e.Game, convention); remedy != "" {
+	if remedy := v.remedy(ctx, puzzle, route, e.Game, convention); remedy != "" {
 		return Verdict{Lines: append(lines, remedy)}, nil
 	}
-	p, err := e.Prove(ctx, env.Search{Bounded: true, Tables: job.Search.Tables, Time: min(job.Search.Time, glance)})
+	p, err := e.Prove(ctx, env.Search{Bounded: true, Tables: v.Search.Tables, Time: min(v.Search.Time, quickLook)})
 	if p.Status == env.Unsolvable {
 		lines = append(lines, "no route solves this puzzle")
 	}
 	return Verdict{Lines: lines}, err
 }
 
-// glance is the time for seeing whether a puzzle that a route fails is unsolvable.
-const glance = 100 * time.Millisecond
+// quickLook is the time for seeing whether a puzzle that a route fails is unsolvable.
+const quickLook = 100 * time.Millisecond
 
-func findConvention(e *puzzlefile.Entry, name string) (int, error) {
+func findConvention(ctx context.Context, e *puzzlefile.Entry, name string) (int, error) {
 	var known []string
 	for i, c := range e.Conventions() {
-		if known = append(known, c.Name); c.Name == name {
+		if c.Name == name {
 			return i, nil
 		}
+		known = append(known, c.Name)
 	}
 	switch {
 	case name == "":
 		return 0, nil
 	case known == nil:
-		return 0, e.Game.Missing("second way to write moves", "--moves")
+		return 0, e.Game.Missing("second way to write moves", usererr.Option(ctx, "moves", nil))
 	}
 	return 0, usererr.Unknown("way to write the moves of "+e.Game.Name, name, known)
 }
 
-func moves(n int) string {
-	if n == 1 {
-		return "1 move"
-	}
-	return fmt.Sprintf("%d moves", n)
-}
+func moves(n int) string { return humanize.Count(n, "move") }
 
 func againstPar(length int, best env.Solution) string {
 	solved := "solved in " + moves(length)
@@ -102,18 +99,21 @@ func failure(e *puzzlefile.Entry, replay puzzlefile.Replay) string {
 	}
 	along := e.State.Clone()
 	for i, move := range replay.Made {
-		if along.Apply(move); along.Solved() {
+		along.Apply(move)
+		if along.Solved() {
 			return fmt.Sprintf("%s; it was solved after move %d", text, i+1)
 		}
 	}
 	return text
 }
 
-// remedy looks for other flags with which the route does solve the puzzle, the
+// remedy looks for other options with which the route does solve the puzzle, the
 // fewest changes first.
-func (job Verifying) remedy(puzzle, route string, g *env.Game, convention int) string {
-	for _, frame := range otherFrames(g, job.Options) {
-		e, err := puzzlefile.Parse(puzzle, frame.options)
+func (v Verifying) remedy(ctx context.Context, puzzle, route string, g *env.Game, convention int) string {
+	for _, other := range otherReadings(ctx, g, v.Options.Settings) {
+		options := v.Options
+		options.Settings = other.settings
+		e, err := options.Parse(ctx, puzzle)
 		if err != nil {
 			continue
 		}
@@ -122,37 +122,43 @@ func (job Verifying) remedy(puzzle, route string, g *env.Game, convention int) s
 			if replay, err := e.Replay(route, i); err != nil || !replay.Solves() {
 				continue
 			}
-			ifs, flags := frame.about, frame.flag
+			ifs, changes := other.about, other.spelt
 			if c := e.Conventions(); i != convention {
-				ifs, flags = append(ifs, c[i].About), append(flags, "--moves "+c[i].Name)
+				ifs, changes = append(ifs, c[i].About), append(changes, usererr.Option(ctx, "moves", c[i].Name))
 			}
-			return fmt.Sprintf("it works if %s; use %s", strings.Join(ifs, " and "), strings.Join(flags, " "))
+			return fmt.Sprintf("it works if %s; use %s", strings.Join(ifs, " and "), strings.Join(changes, " "))
 		}
 	}
 	return ""
 }
 
-// A frameChange is a way to read the puzzle, and how it differs from the one asked for.
-type frameChange struct {
-	options     puzzlefile.Options
-	about, flag []string
+// A reading is a way to read the puzzle, and how it differs from the one asked for.
+type reading struct {
+	settings     env.Settings
+	about, spelt []string
 }
 
-func otherFrames(g *env.Game, asked puzzlefile.Options) []frameChange {
-	flipped, end := asked, "top"
-	if flipped.TopFirst = !asked.TopFirst; asked.TopFirst {
-		end = "bottom"
+// otherReadings returns the settings as asked, and with each of the game's switches and its goal changed.
+func otherReadings(ctx context.Context, g *env.Game, asked env.Settings) []reading {
+	readings := []reading{{settings: asked}}
+	add := func(option string, value any, about string) {
+		readings = append(readings, reading{asked.With(option, value), []string{about}, []string{usererr.Option(ctx, option, value)}})
 	}
-	frames := []frameChange{
-		{options: asked},
-		{flipped, []string{"shelves are listed " + end + " first"}, []string{strings.TrimSuffix(fmt.Sprint("--top-first=", flipped.TopFirst), "=true")}},
+	for _, option := range g.Options {
+		switch {
+		case option.Rule || option.Unset != false:
+		case asked[option.Name] == true:
+			add(option.Name, false, "it is not so that "+option.About)
+		default:
+			add(option.Name, true, option.About)
+		}
 	}
 	if g.Input != nil && g.Input.Goal != nil {
-		turned := asked
-		if turned.Goal = g.Input.Goal.Name; asked.Goal == turned.Goal {
-			turned.Goal = g.Input.Goal.Usual
+		goal := g.Input.Goal.Name
+		if asked["goal"] == goal {
+			goal = g.Input.Goal.Usual
 		}
-		frames = append(frames, frameChange{turned, []string{"the goal is " + turned.Goal}, []string{"--goal " + turned.Goal}})
+		add("goal", goal, "the goal is "+goal)
 	}
-	return frames
+	return readings
 }

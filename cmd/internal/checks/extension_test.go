@@ -3,6 +3,7 @@ package checks
 import (
 	"bytes"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -56,5 +57,24 @@ func TestAnotherModuleExtendsTheWholeCommandLine(t *testing.T) {
 	}
 	if page := read(dir, "study", "report.html"); !bytes.Contains(page, []byte("greedy")) {
 		t.Error("the report does not show the new agent")
+	}
+
+	// With the agent edited, the same spec is another run.
+	run(t, dir, lab, "run", "study.toml", "--out", "first", "--shard", "1/2")
+	edited := bytes.Replace(read(dir, "main.go"), []byte("score < lowest"), []byte("score <= lowest"), 1)
+	if err := os.WriteFile(filepath.Join(dir, "main.go"), edited, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	run(t, dir, "go", "build", "-o", "lab.exe", ".")
+	run(t, dir, lab, "run", "study.toml", "--out", "second", "--shard", "2/2")
+	if err := os.CopyFS(filepath.Join(dir, "first", "parts"), os.DirFS(filepath.Join(dir, "second", "parts"))); err != nil {
+		t.Fatal(err)
+	}
+	for _, command := range []string{"run study.toml --out study", "tune curve.toml --out pack", "merge first"} {
+		cmd := exec.CommandContext(t.Context(), lab, strings.Fields(command)...)
+		cmd.Dir = dir
+		if out, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != 2 || !bytes.Contains(out, []byte("build of the program")) {
+			t.Errorf("after the edit, %s printed:\n%s", command, out)
+		}
 	}
 }

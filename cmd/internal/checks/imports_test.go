@@ -34,7 +34,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		"agents":        append(append([]string{"experiments", "analysis", "cmd"}, heavy...), games...),
 		"analysis":      append([]string{"agents", "experiments", "cmd", "github.com/spf13/cobra"}, games...),
 		"experiments":   {"cmd", "github.com/spf13/cobra"},
-		"internal":      append([]string{"analysis", "cmd"}, games...),
+		"internal":      append([]string{"agents", "experiments", "analysis", "cmd", "gonum.org/v1/plot"}, games...),
 		"cmd/libparlab": heavy,
 	}
 	listing := run(t, testenv.Root(t), "go", "list", "-f", "{{.ImportPath}} {{join .Deps \" \"}}", "./...")
@@ -47,6 +47,20 @@ func TestImportsPointOneWay(t *testing.T) {
 						t.Errorf("%s depends on %s; nothing in %s may", paths[0], dependency, folder)
 					}
 				}
+			}
+		}
+	}
+}
+
+// Each package of the top internal may be imported from anywhere, env included.
+// The learner alone needs the contract of a game.
+func TestSharedPackagesLieBelowEnv(t *testing.T) {
+	listing := run(t, testenv.Root(t), "go", "list", "-f", "{{.ImportPath}} {{join .Imports \" \"}}", "./internal/...")
+	for line := range strings.Lines(strings.ReplaceAll(listing, module+"/", "")) {
+		paths := strings.Fields(line)
+		for _, imported := range paths[1:] {
+			if within(imported, "env") && (paths[0] != "internal/learn" || imported != "env") {
+				t.Errorf("%s imports %s", paths[0], imported)
 			}
 		}
 	}

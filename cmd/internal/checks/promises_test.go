@@ -17,7 +17,8 @@ import (
 	"github.com/parlab/parlab/agents"
 	"github.com/parlab/parlab/cmd/cli"
 	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/internal/specfile"
+	"github.com/parlab/parlab/experiments/specs"
+	"github.com/parlab/parlab/internal/spec"
 )
 
 var record = flag.Bool("record", false, "add new names to the files in promised/")
@@ -125,7 +126,7 @@ func TestPromisedSpecs(t *testing.T) {
 			have = append(have, "preset "+preset.Name)
 		}
 	}
-	for _, builtin := range specfile.Builtins() {
+	for _, builtin := range spec.Builtins(specs.Files()) {
 		have = append(have, fmt.Sprint("built-in ", builtin.Kind, " ", builtin.Name))
 	}
 	compare(t, "specs", have)

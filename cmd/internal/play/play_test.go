@@ -71,9 +71,9 @@ func init() {
 }
 
 // courseOf plays the puzzles of a file, and records into a slice.
-func courseOf(t testing.TB, file string, frame env.Frame) (Course, *[]recording.Episode) {
+func courseOf(t testing.TB, file string, settings env.Settings) (Course, *[]recording.Episode) {
 	t.Helper()
-	entries, err := puzzlefile.Collect("f", puzzlefile.Read("f", strings.NewReader(file), puzzlefile.Options{Frame: frame}))
+	entries, err := puzzlefile.Options{Settings: settings}.Load(t.Context(), puzzlefile.Stream("f", strings.NewReader(file)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -104,7 +104,7 @@ func TestScript(t *testing.T) {
 		{"the shelf stays through restart", "ABB/BAAA/B/-", "", "shelf\n1>5\nrestart", reply{State: "ABB/BAAA/B/-/-", Legal: true}},
 		{"a bare game is read and played", "ABB/BAAA/B/-\nheap: 3", "", "next\ntake 2\nhint\ntake 1", reply{State: "heap: 0", Legal: true, Moves: 2, Solved: true}},
 	} {
-		course, _ := courseOf(t, tc.file, env.Frame{Goal: tc.goal})
+		course, _ := courseOf(t, tc.file, env.Settings{"goal": tc.goal})
 		var out strings.Builder
 		if err := course.Script(t.Context(), strings.NewReader(tc.actions), &out); err != nil {
 			t.Fatal(err)
@@ -123,14 +123,14 @@ func FuzzScript(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, actions string) {
-		course, recorded := courseOf(t, "1 2 3/0 4 6/7 5 8\nABB/BAAA/B/-", env.Frame{})
+		course, recorded := courseOf(t, "1 2 3/0 4 6/7 5 8\nABB/BAAA/B/-", env.Settings{})
 		var out strings.Builder
 		if err := course.Script(t.Context(), strings.NewReader(actions), &out); err != nil && !errors.Is(err, usererr.ErrInput) {
 			t.Fatal(err)
 		}
 		for _, e := range *recorded {
 			level, _ := course.Level(t.Context(), map[string]int{"tiles": 0, "tidy": 1}[e.Game])
-			s, _ := Course{}.begin(level, time.Time{})
+			s, _ := Course{}.begin(t.Context(), level, time.Time{})
 			for _, text := range e.Actions {
 				action, err := s.game.ParseAction(s.state(), text)
 				if err != nil {
@@ -154,7 +154,7 @@ type person struct {
 
 func sit(t *testing.T, file string) (*person, *[]recording.Episode) {
 	t.Helper()
-	course, recorded := courseOf(t, file, env.Frame{})
+	course, recorded := courseOf(t, file, env.Settings{})
 	p := &person{t: t}
 	p.terminal = newTerminal(t.Context(), course, func() time.Time { return p.clock })
 	level, err := course.Level(t.Context(), 0)

@@ -55,7 +55,7 @@ func (c Course) Script(ctx context.Context, in io.Reader, out io.Writer) (err er
 	defer func() { err = cmp.Or(s.end(), err) }()
 	lines := textio.NewLines("standard input", textio.Until(ctx, in))
 	for line, ok := lines.Next(); ok; line, ok = lines.Next() {
-		if err := cmp.Or(ctx.Err(), s.answer(ctx, line)); err != nil {
+		if err := cmp.Or(ctx.Err(), s.respond(ctx, line)); err != nil {
 			return err
 		}
 	}
@@ -67,7 +67,7 @@ func (s *script) open(ctx context.Context, index int) error {
 	if err != nil {
 		return err
 	}
-	if s.session, err = s.begin(level, time.Now()); err != nil {
+	if s.session, err = s.begin(ctx, level, time.Now()); err != nil {
 		return err
 	}
 	s.index = index
@@ -82,7 +82,7 @@ func (s *script) open(ctx context.Context, index int) error {
 	return s.out.Encode(first)
 }
 
-func (s *script) answer(ctx context.Context, line textio.Line) error {
+func (s *script) respond(ctx context.Context, line textio.Line) error {
 	text := textio.Trim(line.Text)
 	switch {
 	case line.Err != nil:
@@ -104,7 +104,8 @@ func (s *script) answer(ctx context.Context, line textio.Line) error {
 	legal, err := s.do(action, time.Now())
 	r := s.reply(legal)
 	if advice := s.advice(); legal && action == env.Hint {
-		if r.Message = advice.Message(s.game); !advice.Played {
+		r.Message = advice.Message(s.game)
+		if !advice.Played {
 			r.Hint = advice.Text(s.game)
 		}
 	}

@@ -1,6 +1,7 @@
 package play
 
 import (
+	"context"
 	"math"
 	"time"
 
@@ -19,16 +20,20 @@ type session struct {
 	record  func(recording.Episode) error // nil once it was called
 }
 
-func (c Course) begin(level Level, now time.Time) (*session, error) {
+func (c Course) begin(ctx context.Context, level Level, now time.Time) (*session, error) {
 	p := level.Puzzle
 	episode, err := env.NewEpisode(p, env.Rules{
 		Taps: true, Undo: true, Restart: true, Assist: true, Hints: p.Game.Solve != nil,
 		MaxSteps: env.NoStepLimit, Tables: c.Tables,
 	})
+	if err != nil {
+		return nil, err
+	}
+	episode.SetContext(ctx)
 	return &session{
 		Level: level, game: p.Game, episode: episode, start: now, record: c.Record,
 		log: recording.Episode{Game: p.Game.Name, Puzzle: p.Start.String(), Route: p.Game.FormatRoute(p.Route)},
-	}, err
+	}, nil
 }
 
 // state returns the position as the user sees it.
@@ -36,7 +41,7 @@ func (s *session) state() env.State { return s.View.State(s.episode.State()) }
 
 func (s *session) solved() bool { return s.episode.State().Solved() }
 
-// do takes an action. The error is the recorder's.
+// do takes an action. The error is a hint's or the recorder's.
 func (s *session) do(a env.Action, now time.Time) (legal bool, err error) {
 	a = s.View.Action(a)
 	if s.record != nil {
@@ -44,6 +49,9 @@ func (s *session) do(a env.Action, now time.Time) (legal bool, err error) {
 		s.log.Times = append(s.log.Times, math.Round(now.Sub(s.start).Seconds()*1000)/1000)
 	}
 	legal = s.episode.Do(a).Legal
+	if legal && a == env.Hint && s.episode.Err() != nil {
+		return legal, s.episode.Err()
+	}
 	if s.solved() {
 		err = s.end()
 	}
@@ -53,7 +61,8 @@ func (s *session) do(a env.Action, now time.Time) (legal bool, err error) {
 // end records the episode, unless it is empty or that was done.
 func (s *session) end() error {
 	record := s.record
-	if s.record = nil; record == nil || len(s.log.Actions) == 0 {
+	s.record = nil
+	if record == nil || len(s.log.Actions) == 0 {
 		return nil
 	}
 	return record(s.log)

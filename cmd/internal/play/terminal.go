@@ -56,7 +56,7 @@ func newTerminal(ctx context.Context, c Course, now func() time.Time) *terminal 
 }
 
 func (t *terminal) open(index int, level Level) {
-	s, err := t.course.begin(level, t.now())
+	s, err := t.course.begin(t.ctx, level, t.now())
 	if t.err = cmp.Or(t.err, err); err != nil {
 		return
 	}

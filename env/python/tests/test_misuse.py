@@ -196,6 +196,21 @@ except KeyboardInterrupt:
     assert int(printed) == 3
 
 
+def test_ctrl_c_ends_a_reset_that_takes_long():
+    printed = run_python("""
+import _thread, signal, threading, parlab
+signal.signal(signal.SIGINT, signal.default_int_handler)
+board = parlab.generate("tiles-6x6")[0]["puzzle"]
+env = parlab.Env(preset="tiles-6x6", scramble=3, nodes=10**15)
+threading.Timer(0.3, _thread.interrupt_main).start()
+try:
+    env.reset(options={"puzzle": board})
+except KeyboardInterrupt:
+    print(env.reset(seed=1)[1]["moves"])
+""")
+    assert int(printed) == 0
+
+
 def test_memory_is_flat_over_100_000_environments():
     printed = run_python("""
 import psutil, parlab

@@ -111,3 +111,21 @@ def test_a_table_and_its_column_are_puzzles(kind):
     rooms = parlab.generate("tidy-5", 3)
     assert parlab.solve(kind(rooms)) == parlab.solve(rooms)
     assert parlab.solve(kind(rooms)["puzzle"]) == parlab.solve(rooms)
+
+
+def test_exclude_reads_a_board_that_is_written_gap_first():
+    options = {"exclude": "1 0 2/3 4 5/6 7 8", "goal": "gap-first", "par": 1}
+    dealt = parlab.generate("tiles-3x3", 20, **options)
+    assert {record["puzzle"] for record in dealt} == {"1 2 3/4 5 0/7 8 6"}
+    env = parlab.Env(preset="tiles-3x3", **options)
+    for seed in range(20):
+        env.reset(seed=seed)
+        assert env.puzzle == "1 2 3/4 5 0/7 8 6"
+
+
+def test_advice_names_keywords():
+    with pytest.raises(ValueError, match="add capacity=3"):
+        parlab.solve("ABA/BAB/-")
+    with pytest.raises(ValueError, match="add top_first=True"):
+        parlab.Env(pool=["-BBA/AAAB/---B/----"])
+    assert parlab.solve("[[1,2,1,2],[2,1,2,1],[0,0,0,0]]", zero="empty")["par"] == 7

@@ -6,13 +6,15 @@
 // the others holds the rows of one stretch of the run's units, and they come in
 // the order in which they were finished. A record is whole or absent: one that
 // is cut short or fails its checksums is dropped, and its work is done again.
+//
+// The rows are bytes to this package. Only the build that saved them reads them,
+// since the build is part of the run's name. Formats 1 and 2 differ in them alone.
 package journal
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"sync"
 	"time"
@@ -48,7 +50,7 @@ type span struct {
 func Open(ctx context.Context, path, label string) (_ *Journal, err error) {
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
 	if err != nil {
-		return nil, refused(path, err)
+		return nil, usererr.Unwritable(path, err)
 	}
 	defer func() {
 		if err != nil {
@@ -56,20 +58,20 @@ func Open(ctx context.Context, path, label string) (_ *Journal, err error) {
 		}
 	}()
 	j := &Journal{file: file, spans: map[int64]span{}, synced: time.Now()}
-	if err := j.recover(ctx, label); err != nil {
+	if err := j.index(ctx, label); err != nil {
 		return nil, err
 	}
 	if err := file.Truncate(j.size); err != nil {
-		return nil, refused(path, err)
+		return nil, usererr.Unwritable(path, err)
 	}
 	if j.size == 0 {
-		return j, j.append(seal(title, format, append(make([]byte, headSize), label...)))
+		return j, j.append(withHead(title, format, append(make([]byte, headSize), label...)))
 	}
 	return j, nil
 }
 
-// recover indexes the sound records, and sets size to the end of the last.
-func (j *Journal) recover(ctx context.Context, label string) error {
+// index finds the sound records, and sets size to the end of the last.
+func (j *Journal) index(ctx context.Context, label string) error {
 	var payload []byte
 	for s, err := range scan(j.file) {
 		if err == nil {
@@ -79,7 +81,8 @@ func (j *Journal) recover(ctx context.Context, label string) error {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case errors.Is(err, errDamaged):
-			if j.Damaged = true; j.size == 0 {
+			j.Damaged = true
+			if j.size == 0 {
 				return nil // without its title, nothing vouches for the rest
 			}
 			continue
@@ -88,7 +91,7 @@ func (j *Journal) recover(ctx context.Context, label string) error {
 		case j.size > 0:
 			j.spans[s.from] = s
 		case s.from == title && s.to > format:
-			return usererr.Errorf("%s has format %d, newer than this parlab's %d; use a newer parlab", j.file.Name(), s.to, format)
+			return usererr.Newer(j.file.Name(), int(s.to), format)
 		case s.from != title || string(payload) != label:
 			return usererr.Errorf("%s is from another run or shard; remove it, and give the command again", j.file.Name())
 		}
@@ -108,12 +111,16 @@ func (j *Journal) payload(s span, buf []byte) ([]byte, error) {
 	return buf, nil
 }
 
-// Save appends the rows of the units from up to to, and empties them.
-func (j *Journal) Save(from, to int64, rows *Rows) error {
-	rows.packed = resize(rows.packed, headSize+s2.MaxEncodedLen(len(rows.data)))
-	size := len(s2.EncodeSnappy(rows.packed[headSize:], rows.data))
-	rows.data = rows.data[:0]
-	return j.append(seal(from, to, rows.packed[:headSize+size]))
+// compressed holds scratch space for a record as it is in the file.
+var compressed = sync.Pool{New: func() any { return new([]byte) }}
+
+// Save appends the rows of the units from up to to.
+func (j *Journal) Save(from, to int64, rows []byte) error {
+	record := compressed.Get().(*[]byte)
+	defer compressed.Put(record)
+	*record = resize(*record, headSize+s2.MaxEncodedLen(len(rows)))
+	size := len(s2.EncodeSnappy((*record)[headSize:], rows))
+	return j.append(withHead(from, to, (*record)[:headSize+size]))
 }
 
 func (j *Journal) append(h head, record []byte) error {
@@ -122,7 +129,7 @@ func (j *Journal) append(h head, record []byte) error {
 		err = j.file.Sync()
 	}
 	if err != nil {
-		return refused(j.file.Name(), err)
+		return usererr.Unwritable(j.file.Name(), err)
 	}
 	return nil
 }
@@ -136,7 +143,8 @@ func (j *Journal) write(h head, record []byte) (syncDue bool, err error) {
 	}
 	j.spans[h.from] = span{h, j.size + headSize}
 	j.size += int64(len(record))
-	if syncDue = time.Since(j.synced) > syncEvery; syncDue {
+	syncDue = time.Since(j.synced) > syncEvery
+	if syncDue {
 		j.synced = time.Now()
 	}
 	return syncDue, nil
@@ -161,18 +169,21 @@ func (j *Journal) Reach(from, to int64) int64 {
 	return from
 }
 
-// Load fills rows from the record that starts at the unit, and returns the unit
-// after it. If there is no such record yet, it returns from.
-func (j *Journal) Load(from int64, rows *Rows) (to int64, err error) {
+// Load returns the rows of the record that starts at the unit, in buf if they
+// fit, and the unit after them. If there is no such record yet, that is from.
+func (j *Journal) Load(from int64, buf []byte) (rows []byte, to int64, err error) {
 	s, ok := j.find(from)
 	if !ok {
-		return from, nil
+		return buf[:0], from, nil
 	}
-	if rows.packed, err = j.payload(s, rows.packed); err != nil {
-		return from, err
+	payload := compressed.Get().(*[]byte)
+	defer compressed.Put(payload)
+	*payload, err = j.payload(s, *payload)
+	if err != nil {
+		return nil, from, err
 	}
-	rows.data, err = s2.Decode(rows.data[:cap(rows.data)], rows.packed)
-	return s.to, err
+	rows, err = s2.Decode(buf[:cap(buf)], *payload)
+	return rows, s.to, err
 }
 
 // Close lets go of the file.
@@ -192,13 +203,6 @@ func Progress(path string) (units int64) {
 		}
 	}
 	return units
-}
-
-func refused(path string, err error) error {
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
-	}
-	return fmt.Errorf("cannot write %s: %w; check that the folder is writable and has room", path, err)
 }
 
 func resize(buf []byte, n int) []byte {

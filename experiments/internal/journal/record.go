@@ -19,7 +19,7 @@ type head struct {
 const (
 	headSize = 8 + 8 + 4 + 4 + 4
 	title    = -1
-	format   = 1
+	format   = 2
 )
 
 var errDamaged = errors.New("a record is damaged")
@@ -28,8 +28,8 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 func checksum(data []byte) uint32 { return crc32.Checksum(data, castagnoli) }
 
-// seal fills in the head, for which the record has left room.
-func seal(from, to int64, record []byte) (head, []byte) {
+// withHead fills in the head, for which the record has left room.
+func withHead(from, to int64, record []byte) (head, []byte) {
 	payload, le := record[headSize:], binary.LittleEndian
 	h := head{from, to, uint32(len(payload)), checksum(payload)}
 	le.PutUint64(record, uint64(from))

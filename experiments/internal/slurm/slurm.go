@@ -70,7 +70,7 @@ func parseLargestArray(config string) (int, error) {
 		largest = min(largest, tasks)
 	}
 	if largest < 1 {
-		return 0, errors.New("the cluster allows no job arrays; submit one job for each shard, with --shard I/N")
+		return 0, errors.New("the cluster allows no job arrays; submit one job for each shard yourself")
 	}
 	return largest, nil
 }

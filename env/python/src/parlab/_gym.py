@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import hashlib
+import time
 import weakref
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -17,6 +18,7 @@ from ._options import Options, check_names, translate
 
 RENDER_MODES = ["ansi", "rgb_array"]
 _PICKLE_VERSION = 1
+_QUICK_SECONDS = 0.002
 
 
 class Gym:
@@ -34,6 +36,7 @@ class Gym:
         self._request = request
         self._description = library().run("open", request)
         self.ready = False
+        self._resets_quickly = False
         self._adopt(library(), self._description["handle"])
 
     def _adopt(self, owner: Library, handle: int) -> None:
@@ -101,7 +104,14 @@ class Gym:
             **translate(options),
             "entry": entry,
         }
-        self.call("reset", request)
+        # Ctrl-C can cancel a reset that is run as a task, but that would double a quick one's cost.
+        began = time.perf_counter()
+        if self._resets_quickly and not options:
+            self.call("reset", request)
+        else:
+            self.check_open()
+            self._library.run("slow_reset", {"handle": self._handle, "with": request})
+        self._resets_quickly = not options and time.perf_counter() - began < _QUICK_SECONDS
         self.ready = True
 
     def step(self) -> None:

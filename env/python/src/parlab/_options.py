@@ -21,15 +21,28 @@ Puzzles: TypeAlias = Puzzle | os.PathLike[str] | Iterable[Puzzle]
 """One puzzle, several, a table with a ``puzzle`` column, or the path of a puzzle file."""
 
 
-class Options(TypedDict, total=False):
-    """The keyword arguments of `Env` and `VectorEnv`. None stands for the default."""
+class Reading(TypedDict, total=False):
+    """What the text of given puzzles cannot say, and the budget for their par."""
 
     game: str | None
-    """``"tiles"`` or ``"tidy"``. The id given to ``gymnasium.make`` sets it."""
+    """``"tiles"`` or ``"tidy"``. For an environment, the id given to ``gymnasium.make`` sets it."""
+    capacity: int | None
+    """The items that a shelf holds. Presets are dealt by it too."""
+    goal: str | None
+    """``"gap-first"`` for boards that are written for that goal."""
+    top_first: bool
+    """Shelves are listed from the top down."""
+    zero: Literal["empty", "kind"] | None
+    """What 0 means on a shelf, where both would fit."""
+    nodes: int | None
+    """The budget for proving the par of each given puzzle."""
+
+
+class Options(Reading, total=False):
+    """The keyword arguments of `Env` and `VectorEnv`. None stands for the default."""
+
     preset: str | None
     """The family of puzzles. Without it or a pool, ``tiles-easy`` or ``tidy-daily``."""
-    capacity: int | None
-    """The items that a shelf holds."""
     par: Band | None
     """Keeps only puzzles whose par is proved to lie in the band."""
     level: int | None
@@ -40,8 +53,6 @@ class Options(TypedDict, total=False):
     """Starts that many random moves from the goal: cheap, but with no par."""
     exclude: Puzzles | None
     """Bars these puzzles and their relabelled twins."""
-    nodes: int | None
-    """The budget for proving the par of each given puzzle."""
     taps: bool
     undo: bool
     restart: bool

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, overload
 
 from ._gym import fold_seed
 from ._library import library
-from ._options import Band, Puzzle, Puzzles, check_names, is_file, source, translate
+from ._options import Band, Puzzle, Puzzles, Reading, check_names, is_file, source, translate
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -42,15 +42,11 @@ class Solved(_Answer, total=False):
 Tables = Literal["small", "large"]
 
 
-class _SolveOptions(TypedDict, total=False):
+class _SolveOptions(Reading, total=False):
     time_limit: float | None
     bounded: bool
     tables: Tables
     workers: int | None
-    game: str | None
-    goal: str | None
-    top_first: bool
-    capacity: int | None
 
 
 @overload
@@ -63,12 +59,12 @@ def solve(puzzles: Puzzles, **options: Unpack[_SolveOptions]) -> Solved | list[S
     """Returns the record of one puzzle, or a list of records for several or for a file.
 
     The options are the flags of ``parlab solve``. ``time_limit`` is in seconds for each
-    puzzle: 10 unless the search is ``bounded``, and 0 for none. One invalid puzzle raises
-    ValueError; among several it gets the status ``invalid``, and costs no other.
+    puzzle: 10 unless the search is ``bounded`` or has ``nodes``, and 0 for none. One invalid
+    puzzle raises ValueError; among several it gets the status ``invalid``, and costs no other.
     """
     check_names("option", options, _SolveOptions.__annotations__, TypeError)
     if options.get("time_limit") is None:
-        options["time_limit"] = 0 if options.get("bounded") else 10
+        options["time_limit"] = 0 if options.get("bounded") or options.get("nodes") else 10
     records = _records("solve", {"puzzles": source(puzzles), **options})
     if is_file(puzzles) or not isinstance(puzzles, str | Mapping):
         return records
@@ -91,10 +87,14 @@ def generate(
     date: datetime.date | str | None = None,
     tables: Tables = "small",
     workers: int | None = None,
+    goal: str | None = None,
+    top_first: bool = False,
+    zero: Literal["empty", "kind"] | None = None,
 ) -> list[Solved]:
     """Returns the n puzzles that ``parlab generate`` deals, each with par and route.
 
     With a ``date`` they are the dailies from that day on, and the seed plays no part.
+    ``goal``, ``top_first`` and ``zero`` say how the puzzles of ``exclude`` are written.
     """
     day = datetime.date.fromisoformat(date) if isinstance(date, str) else date
     request = {
@@ -108,6 +108,9 @@ def generate(
         "date": None if day is None else f"{day:%Y-%m-%d}T00:00:00Z",
         "tables": tables,
         "workers": workers,
+        "goal": goal,
+        "top_first": top_first,
+        "zero": zero,
     }
     return _records("generate", translate(request))
 

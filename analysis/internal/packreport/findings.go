@@ -1,0 +1,164 @@
+package packreport
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/parlab/parlab/analysis/internal/chart"
+	"github.com/parlab/parlab/analysis/store"
+	"github.com/parlab/parlab/internal/humanize"
+)
+
+// findings returns the report's results, in plain sentences.
+func (p report) findings() []string {
+	reached := 0
+	for _, l := range p.Levels {
+		if l.Reached {
+			reached++
+		}
+	}
+	findings := []string{
+		fmt.Sprintf("Targets of %s reached%s: %d of %d.", p.Metric, p.forWhom(), reached, len(p.Levels)),
+	}
+	if measured(p.Levels) > 0 {
+		findings = append(findings, fmt.Sprintf("The pack misses its curve by %s on average; par alone misses it by %s.",
+			p.missText(p.Miss, p.Levels), p.missText(p.ParAloneMiss, p.ParAlone)))
+	}
+	return slices.Concat(findings, p.Advice, p.fitFindings(), p.originFindings(), p.remainingFindings())
+}
+
+func (p report) forWhom() string {
+	switch {
+	case p.Metric == "par":
+		return ""
+	case p.Fit != nil:
+		return ", in observed units as predicted by " + p.who()
+	}
+	return " for " + p.who()
+}
+
+func (p report) who() string {
+	if p.Simulated {
+		return "the simulated " + p.Agent
+	}
+	return "the agent " + p.Agent
+}
+
+func (p report) players() string {
+	if p.Simulated {
+		return "simulated players"
+	}
+	return "copies of the agent"
+}
+
+func (p report) fitFindings() []string {
+	fit := p.Fit
+	if fit == nil {
+		return nil
+	}
+	verdict := "The model does no better than par alone, beyond chance, so do not rely on the estimates."
+	if fit.Better {
+		verdict = "The model does better than par alone."
+	}
+	findings := []string{
+		fmt.Sprintf("On %d observed levels, each held out of the fit, the model errs by %s on average and par alone by %s.",
+			len(fit.Observed), number(fit.Error), number(fit.ParError)),
+		verdict,
+	}
+	low, high := slices.Min(fit.Observed), slices.Max(fit.Observed)
+	if slices.ContainsFunc(p.Levels, func(l store.Level) bool { return l.Target < low || l.Target > high }) {
+		findings = append(findings, fmt.Sprintf("The observed results run from %s to %s; estimates beyond them are extrapolated.",
+			number(low), number(high)))
+	}
+	return findings
+}
+
+func (p report) originFindings() []string {
+	counts := map[string]int{}
+	for _, l := range p.Levels {
+		counts[l.Origin]++
+	}
+	var parts []string
+	for _, origin := range [][2]string{
+		{"pinned", "pinned"}, {"file", "from your file"}, {"dealt", "newly dealt"}, {"changed", "found by changing a deal"},
+	} {
+		if n := counts[origin[0]]; n > 0 {
+			parts = append(parts, fmt.Sprint(n, " ", origin[1]))
+		}
+	}
+	findings := []string{"Puzzles: " + strings.Join(parts, ", ") + "."}
+	if len(p.LeftOut) > 0 {
+		findings = append(findings, fmt.Sprintf("Left out of your file: %d. The report gives the reasons; keep_all = true uses those that only miss the curve.", len(p.LeftOut)))
+	}
+	return findings
+}
+
+func (p report) remainingFindings() []string {
+	var parts []string
+	for _, curve := range p.Curves {
+		remaining := p.remaining(curve)
+		part := fmt.Sprintf("%s finish the pack (%s)", humanize.Percent(remaining[len(remaining)-1].Y), curve.Name)
+		if half := slices.IndexFunc(remaining, func(point chart.Point) bool { return point.Y < 0.5 }); half >= 0 {
+			part = fmt.Sprintf("half are gone by level %.0f (%s)", remaining[half].X, curve.Name)
+		}
+		parts = append(parts, part)
+	}
+	return []string{fmt.Sprintf("If %s leave at their first loss, %s.", p.players(), strings.Join(parts, "; "))}
+}
+
+// source tells where the estimates come from.
+func (p report) source() string {
+	if p.Metric == "par" {
+		return "Each par is proved."
+	}
+	text := fmt.Sprintf("Means with 95%% intervals, from %s a puzzle by %s. These played no part in the choice.",
+		humanize.Count(p.tuned().Episodes, "episode"), p.who())
+	if p.Fit != nil {
+		text += " They are mapped to observed units, and the intervals include the map's error."
+	}
+	return text
+}
+
+func (p report) sampleSizes() string {
+	var parts []string
+	for _, curve := range p.Curves {
+		parts = append(parts, curve.Name+" "+humanize.Number(float64(curve.Episodes), 0))
+	}
+	return "Episodes a puzzle: " + strings.Join(parts, ", ") + "."
+}
+
+// missText words the mean miss of the levels, and owns up to those that it leaves out.
+func (p report) missText(miss float64, levels []store.Level) string {
+	text := number(miss)
+	if p.Relative {
+		text = fmt.Sprintf("%.1f%%", 100*miss)
+	}
+	switch n := measured(levels); {
+	case n == 0:
+		return "an unknown amount"
+	case n < len(levels):
+		return fmt.Sprintf("%s (%d of %d measured)", text, n, len(levels))
+	}
+	return text
+}
+
+// measured counts the levels that have an estimate.
+func measured(levels []store.Level) (n int) {
+	for _, l := range levels {
+		if l.Estimate != nil {
+			n++
+		}
+	}
+	return n
+}
+
+// number writes three decimals, and fewer for numbers from ten up.
+func number(x float64) string {
+	decimals := 3
+	if math.Abs(x) >= 10 {
+		decimals = 1
+	}
+	return humanize.Number(x, decimals)
+}

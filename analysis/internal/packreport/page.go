@@ -1,0 +1,139 @@
+package packreport
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/parlab/parlab/analysis/internal/chart"
+	"github.com/parlab/parlab/analysis/internal/page"
+	"github.com/parlab/parlab/analysis/store"
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/humanize"
+)
+
+// A page stays small by listing and drawing only so many levels.
+const mostRows, mostDrawn = 1000, 60
+
+func (p report) page() *page.Page {
+	sections := []page.Section{{
+		Title:   "The curve",
+		Text:    "Par alone sorts the same candidates by par, and gives each level the one at its target's quantile.",
+		Figures: []*chart.Figure{p.curveFigure()},
+	}}
+	if p.Fit != nil {
+		sections = append(sections, page.Section{
+			Title:   "Observed results",
+			Text:    fmt.Sprintf("The best fit is %s. Tried: %s.", p.who(), strings.Join(p.Fit.Tried, "; ")),
+			Figures: []*chart.Figure{p.fitFigure()},
+		})
+	}
+	players := page.Section{Title: "Players", Figures: []*chart.Figure{p.remainingFigure()}, Tables: []page.Table{p.remainingTable()}}
+	if len(p.Curves) > 1 && p.Metric != "par" {
+		players.Figures = slices.Insert(players.Figures, 0, p.skillsFigure())
+	}
+	levels := page.Section{Title: "Levels", Tables: []page.Table{p.levelTable()}, Shelves: []page.Shelf{p.shelf()}}
+	if len(p.LeftOut) > 0 {
+		levels.Tables = append(levels.Tables, p.leftOutTable())
+	}
+	lead := fmt.Sprintf("%s, fitted to a curve of %s (%s), from %s and %s.",
+		humanize.Count(len(p.Levels), "puzzle"), p.Metric, p.Meaning, humanize.Count(p.Candidates, "candidate"), humanize.Count(p.Episodes, "episode"))
+	return &page.Page{
+		Title:    fmt.Sprintf("A tuned pack of %s", p.Game),
+		Lead:     lead,
+		Findings: []page.Finding{{Sentences: p.findings()}},
+		Sections: append(sections, players, levels, page.Section{
+			Title: "The spec",
+			Text:  fmt.Sprintf("To make this pack again: parlab tune SPEC --seed %d --effort %v --out DIR", p.Seed, p.Effort),
+			Code:  p.Spec,
+		}),
+	}
+}
+
+func count(n int) page.Cell { return page.Number(float64(n), strconv.Itoa(n)) }
+
+func estimateCell(e *store.Estimate) page.Cell {
+	if e == nil {
+		return page.Number(math.NaN(), "none")
+	}
+	cell := page.Number(e.Value, number(e.Value))
+	if e.Low < e.High {
+		cell.Detail = number(e.Low) + " to " + number(e.High)
+	}
+	return cell
+}
+
+// shortened cuts a long table short, and says so.
+func shortened(t page.Table) page.Table {
+	if len(t.Rows) > mostRows {
+		t.Note += fmt.Sprintf(" These are the first %d of %d rows; tuning.json has the rest.", mostRows, len(t.Rows))
+		t.Rows = t.Rows[:mostRows]
+	}
+	return t
+}
+
+func (p report) levelTable() page.Table {
+	table := page.Table{
+		Title: "The pack", Note: p.source(),
+		Header: []string{"level", "id", "origin", "par", "target", "estimate", "reached", "par alone"},
+	}
+	stars := slices.ContainsFunc(p.Levels, func(l store.Level) bool { return l.Stars != env.StarTimes{} })
+	if stars {
+		table.Header = append(table.Header, "two stars (s)", "three stars (s)")
+	}
+	for i, l := range p.Levels {
+		level, par, reached := count(l.Level), page.Number(math.NaN(), "not proved"), "NO"
+		if level.Detail = l.Date; l.Par != nil {
+			par = count(*l.Par)
+		}
+		if l.Reached {
+			reached = "yes"
+		}
+		row := []page.Cell{
+			level, page.Text(l.ID), page.Text(l.Origin), par,
+			page.Number(l.Target, number(l.Target)), estimateCell(l.Estimate), page.Text(reached), estimateCell(p.ParAlone[i].Estimate),
+		}
+		if stars {
+			row = append(row, page.Number(l.Stars.Two, fmt.Sprintf("%.1f", l.Stars.Two)), page.Number(l.Stars.Three, fmt.Sprintf("%.1f", l.Stars.Three)))
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	return shortened(table)
+}
+
+func (p report) remainingTable() page.Table {
+	table := page.Table{Title: "Of 1,000 " + p.players() + ", how many remain", Header: []string{"after level"}, Folded: true}
+	p.pools(func(level, _, _ int) { table.Rows = append(table.Rows, []page.Cell{count(level)}) })
+	for _, curve := range p.Curves {
+		table.Header = append(table.Header, curve.Name)
+		for i, point := range p.remaining(curve) {
+			table.Rows[i] = append(table.Rows[i], count(int(math.Round(1000*point.Y))))
+		}
+	}
+	return shortened(table)
+}
+
+func (p report) leftOutTable() page.Table {
+	table := page.Table{Title: "Levels of your file that were left out", Header: []string{"id", "reason"}}
+	for _, omission := range p.LeftOut {
+		table.Rows = append(table.Rows, []page.Cell{page.Text(omission[0]), page.Text(omission[1])})
+	}
+	return shortened(table)
+}
+
+// shelf draws the levels, or an even sample of many.
+func (p report) shelf() page.Shelf {
+	shelf := page.Shelf{Title: "The puzzles and their routes"}
+	drawn := min(len(p.Levels), mostDrawn)
+	if drawn < len(p.Levels) {
+		shelf.Title = fmt.Sprintf("%d of the puzzles, and their routes", drawn)
+	}
+	for i := range drawn {
+		l := p.Levels[i*(len(p.Levels)-1)/max(drawn-1, 1)]
+		detail := fmt.Sprintf("%s; %s %s", l.ID, p.Metric, estimateCell(l.Estimate).Text)
+		shelf.Replays = append(shelf.Replays, page.NewReplay(fmt.Sprint("Level ", l.Level), detail, p.Game, l.Puzzle, l.Route))
+	}
+	return shelf
+}

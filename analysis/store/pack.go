@@ -1,0 +1,128 @@
+package store
+
+import (
+	"path/filepath"
+
+	"github.com/parlab/parlab/env"
+)
+
+// A Pack is a tuned pack of levels, with all that its report shows. Values are
+// in the targets' units: the observed ones if there is a Fit, or else the agent's.
+type Pack struct {
+	// Spec is the text that, with Seed and Effort, makes the pack again.
+	Spec   string  `json:"spec"`
+	Seed   uint64  `json:"seed"`
+	Effort float64 `json:"effort"`
+	Game   string  `json:"game"`
+	// Agent played the episodes. Simulated tells that it stands in for a person.
+	Agent     string `json:"agent"`
+	Simulated bool   `json:"simulated"`
+	// Metric names what the curve is drawn in, and Meaning says it in words.
+	Metric  string `json:"metric"`
+	Meaning string `json:"meaning"`
+	// Candidates were tried, in so many Episodes.
+	Candidates int `json:"candidates"`
+	Episodes   int `json:"episodes"`
+
+	// Miss is the mean distance of the Levels' estimates from their targets, and
+	// ParAloneMiss that of ParAlone. If Relative, both are shares of the targets.
+	Miss         float64 `json:"miss"`
+	ParAloneMiss float64 `json:"par_alone_miss"`
+	Relative     bool    `json:"relative"`
+	// Advice says in sentences what could not be met, and what to change.
+	Advice []string `json:"advice"`
+
+	// Levels are in order; those of a pool share a number. ParAlone holds what
+	// sorting the same candidates by par would have put in their places.
+	Levels   []Level `json:"levels"`
+	ParAlone []Level `json:"par_alone"`
+	// Curves are the agent's results on Levels, at each skill that it has.
+	Curves []Curve `json:"curves"`
+	// LeftOut holds the id of each of the designer's levels that is not used, and why.
+	LeftOut [][2]string `json:"left_out"`
+	// Fit is nil unless the agent was fitted to observed results.
+	Fit *Fit `json:"fit"`
+}
+
+// A Level is one puzzle of a pack.
+type Level struct {
+	ID     string `json:"id"`
+	Level  int    `json:"level"`
+	Date   string `json:"date,omitempty"`
+	Puzzle string `json:"puzzle"`
+	// Settings are its rules where they are not the game's usual, and Capacity is
+	// the one of that name.
+	Settings env.Settings `json:"settings,omitempty"`
+	Capacity int          `json:"capacity,omitempty"`
+	// Par is nil unless it is proved.
+	Par   *int          `json:"par"`
+	Route string        `json:"route"`
+	Stars env.StarTimes `json:"stars,omitzero"`
+	// Origin is "pinned", "file", "dealt", or "changed" for one that a search found.
+	Origin string `json:"origin"`
+	// Extra holds the names and values of the designer's own columns.
+	Extra [][2]string `json:"extra,omitempty"`
+
+	Target float64 `json:"target"`
+	// Estimate is nil if too few episodes gave the metric a value.
+	Estimate *Estimate `json:"estimate"`
+	Reached  bool      `json:"reached"`
+}
+
+// An Estimate is a value with its 95% interval.
+type Estimate struct {
+	Value float64 `json:"value"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+}
+
+// A Curve is one agent's results on each of a pack's Levels.
+type Curve struct {
+	Name string `json:"name"`
+	// Tuned tells that the pack was made for this agent.
+	Tuned bool `json:"tuned"`
+	// Episodes were played on each level, of which Solved were solved.
+	Episodes  int         `json:"episodes"`
+	Solved    []int       `json:"solved"`
+	Estimates []*Estimate `json:"estimates"`
+}
+
+// A Fit tells how well a simulated agent predicts observed results.
+type Fit struct {
+	// Tried names the agents that the pack's own was chosen from.
+	Tried []string `json:"tried"`
+	// Error is the mean absolute error on held-out levels, and ParError that of
+	// par alone. Better tells that Error is the smaller beyond chance.
+	Error    float64 `json:"error"`
+	ParError float64 `json:"par_error"`
+	Better   bool    `json:"better"`
+	// These have a value for each observed level: the real players', the agent's,
+	// the agent's after the map, and the two held-out predictions.
+	Observed   []float64 `json:"observed"`
+	Simulated  []float64 `json:"simulated"`
+	Mapped     []float64 `json:"mapped"`
+	HeldOut    []float64 `json:"held_out"`
+	ParHeldOut []float64 `json:"par_held_out"`
+}
+
+const (
+	packFile   = "tuning.json"
+	packFormat = 1
+)
+
+// ReadPack returns the pack that was tuned into dir. If there is none, the error
+// matches fs.ErrNotExist.
+func ReadPack(dir string) (*Pack, error) {
+	p := new(Pack)
+	if err := readRecord(filepath.Join(dir, packFile), packFormat, p); err != nil {
+		return nil, err
+	}
+	p.reconcile()
+	return p, nil
+}
+
+// Write stores the pack in dir, as tuning.json.
+func (p *Pack) Write(dir string) error {
+	p.reconcile()
+	return writeRecord(filepath.Join(dir, packFile), packFormat, p)
+}

@@ -1,0 +1,69 @@
+package store
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"syscall"
+
+	"github.com/parlab/parlab/internal/atomicfile"
+	"github.com/parlab/parlab/internal/usererr"
+)
+
+// blankChecksum stands in the file for its checksum while that is computed.
+var blankChecksum = strings.Repeat("0", 2*sha256.Size)
+
+// writeRecord stores the fields of body, a struct, after a format_version and
+// the file's own checksum, so that a damaged or newer file is never misread.
+func writeRecord(path string, format int, body any) error {
+	fields, err := json.MarshalIndent(body, "", "  ")
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	text := fmt.Appendf(nil, "{\n  \"format_version\": %d,\n  \"checksum\": %q,%s\n", format, blankChecksum, fields[1:])
+	return atomicfile.WriteBytes(path, replace(text, blankChecksum, checksum(text)))
+}
+
+// readRecord fills body from a file of that format or an older one.
+func readRecord(path string, format int, body any) error {
+	text, err := os.ReadFile(path)
+	if errors.Is(err, syscall.ENOTDIR) {
+		return fs.ErrNotExist
+	} else if err != nil {
+		return err
+	}
+	return decodeRecord(path, text, format, body)
+}
+
+func decodeRecord(path string, text []byte, format int, body any) error {
+	var head struct {
+		Format   int    `json:"format_version"`
+		Checksum string `json:"checksum"`
+	}
+	switch {
+	case json.Unmarshal(text, &head) != nil || head.Format < 1:
+		return usererr.Damaged(path, "it is not the JSON that parlab writes")
+	case head.Format > format:
+		return usererr.Newer(path, head.Format, format)
+	case checksum(replace(text, head.Checksum, blankChecksum)) != head.Checksum:
+		return usererr.Damaged(path, "its checksum does not match")
+	case json.Unmarshal(text, body) != nil:
+		return usererr.Damaged(path, "a field has the wrong type")
+	}
+	return nil
+}
+
+func replace(text []byte, from, to string) []byte {
+	return bytes.Replace(text, []byte(from), []byte(to), 1)
+}
+
+func checksum(text []byte) string {
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:])
+}

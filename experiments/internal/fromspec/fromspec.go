@@ -1,0 +1,107 @@
+// Package fromspec reads the parts that the specs of different jobs have in
+// common, so that a key means the same in all of them: agents, presets, bands of
+// par, and files of puzzles. Every error names the key's line.
+package fromspec
+
+import (
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/env/puzzlefile"
+	"github.com/parlab/parlab/internal/spec"
+)
+
+// A Band is written "20-26", [20, 26] or 20.
+type Band struct{ env.Band }
+
+// UnmarshalText is given a list as Go prints it.
+func (b *Band) UnmarshalText(text []byte) (err error) {
+	if pair, isList := strings.CutPrefix(string(text), "["); isList {
+		text = []byte(strings.Replace(strings.TrimSuffix(pair, "]"), " ", "-", 1))
+	} else if len(text) == 0 {
+		return nil
+	}
+	b.Band, err = env.ParseBand(string(text))
+	return err
+}
+
+// Puzzles are the keys of any table that deals puzzles or reads them, with one
+// more for each of the games' options.
+type Puzzles struct {
+	puzzlefile.Options `toml:",inline"`
+	Excluded           []string `toml:"exclude"`
+
+	table spec.Table
+}
+
+// Decode reads the table into p, and its other keys into the struct that own points to.
+func (p *Puzzles) Decode(table spec.Table, own any) (err error) {
+	p.table = table
+	var names []string
+	for _, option := range env.GameOptions() {
+		if !slices.Contains(spec.Keys(own, p), option.Name) {
+			names = append(names, option.Name)
+		}
+	}
+	settings, rest := table.Split(names...)
+	if err := rest.Decode(own, p); err != nil {
+		return err
+	}
+	for _, name := range settings.Keys() {
+		p.Settings, err = p.Settings.With(name, settings.Value(name)).Resolve()
+		if err != nil {
+			return table.At(name, err)
+		}
+	}
+	return nil
+}
+
+// Source returns a file of puzzles that the spec names. Errors may be stored, so
+// they call it as the spec does, whatever the working folder.
+func (p *Puzzles) Source(name string) puzzlefile.Source {
+	return puzzlefile.Source{Name: name, Open: func() (io.ReadCloser, error) { return p.table.File().Open(name) }}
+}
+
+// Barred reads the files that the key exclude names.
+func (p *Puzzles) Barred() (*env.Barred, error) {
+	var sources []puzzlefile.Source
+	for _, name := range p.Excluded {
+		sources = append(sources, p.Source(name))
+	}
+	barred, err := p.Exclude(p.table.File().Context(), sources...)
+	return barred, p.table.At("exclude", err)
+}
+
+// Preset returns the preset that the key names, under the table's rules.
+func (p *Puzzles) Preset(key, name string) (*env.Preset, error) {
+	preset, err := env.FindPreset(name)
+	if err != nil {
+		return nil, p.table.At(key, err)
+	}
+	if rules := slices.Sorted(maps.Keys(p.Settings.OnlyRules())); len(rules) > 0 {
+		key = rules[0]
+	}
+	preset, err = preset.With(p.Settings)
+	return preset, p.table.At(key, err)
+}
+
+// CheckOnlyDealt returns an error if a table whose puzzles all come from a preset
+// has a key that would then mean nothing.
+func (p *Puzzles) CheckOnlyDealt() error {
+	idle := []string{"nodes"}
+	if len(p.Excluded) == 0 {
+		idle = append(idle, "game")
+		for _, option := range env.GameOptions() {
+			if !option.Rule {
+				idle = append(idle, option.Name)
+			}
+		}
+	}
+	if i := slices.IndexFunc(idle, p.table.Has); i >= 0 {
+		return p.table.Errorf(idle[i], "%s concerns puzzles that come from a file; leave it out for a preset", idle[i])
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+package tune
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/parlab/parlab/analysis/store"
+	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/experiments/internal/fromspec"
+	"github.com/parlab/parlab/internal/seed"
+)
+
+// A tuner is one job under way.
+type tuner struct {
+	simulator
+	spec      *Spec
+	game      *env.Game
+	tolerance tolerance
+	budget    budget
+
+	agent fromspec.Agent
+	// toReal maps the agent's results to the targets' units. Its errors on
+	// held-out levels are points (prediction, miss) on the tolerance's scale.
+	toReal    func(float64) float64
+	mapErrors []point
+
+	field   []*candidate
+	taken   env.Barred
+	tried   int         // candidates in all, the search's included
+	leftOut [][2]string // ids of the designer's levels, and reasons
+
+	// Each row has a target. It holds a pinned level, or is a slot until it is filled.
+	rows    []*candidate
+	targets []float64
+	slots   []slot
+}
+
+func newTuner(spec *Spec, workers int) *tuner {
+	return &tuner{
+		simulator: simulator{metric: spec.metric, seed: seed.Seed(spec.Seed).Name("tune"), workers: workers},
+		spec:      spec, game: spec.game, tolerance: spec.tolerance, budget: newBudget(spec.Effort, spec.metric),
+		agent: spec.agents[0], toReal: func(value float64) float64 { return value },
+	}
+}
+
+func (t *tuner) tune(ctx context.Context) (_ *store.Pack, err error) {
+	pack := &store.Pack{
+		Spec: t.spec.file.Text, Seed: t.spec.Seed, Effort: t.spec.Effort,
+		Game: t.game.Name, Metric: t.metric.name, Meaning: t.metric.about,
+	}
+	if t.spec.keys.Observed != "" {
+		if pack.Fit, err = t.calibrate(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if err := t.gather(ctx); err != nil {
+		return nil, err
+	}
+	if err := t.choose(ctx); err != nil {
+		return nil, err
+	}
+	if err := t.assess(ctx, pack); err != nil {
+		return nil, err
+	}
+	pack.Agent, pack.Simulated = t.agent.Name(), t.agent.Plan.Simulated
+	pack.Candidates, pack.Episodes, pack.LeftOut = t.tried, t.played, t.omitted()
+	return pack, nil
+}
+
+// assess fills in the pack's levels, and all that stands beside them.
+func (t *tuner) assess(ctx context.Context, pack *store.Pack) (err error) {
+	var tallies []tally
+	if pack.Levels, tallies, err = t.verify(ctx, "measuring the pack afresh", t.rows); err != nil {
+		return err
+	}
+	if pack.ParAlone, _, err = t.verify(ctx, "measuring what par alone gives", t.parAlone(ctx)); err != nil {
+		return err
+	}
+	pack.Relative = t.metric.needsClock && slices.Min(t.targets) >= 1
+	pack.Miss, pack.ParAloneMiss = meanMiss(pack.Levels, pack.Relative), meanMiss(pack.ParAlone, pack.Relative)
+	if pack.Curves, err = t.compareSkills(ctx, tallies); err != nil {
+		return err
+	}
+	pack.Advice, err = t.advise(ctx, pack.Levels)
+	pack.Advice = append(pack.Advice, t.starAdvice(tallies)...)
+	return err
+}
+
+// omitted returns the designer's levels that are not in the pack.
+func (t *tuner) omitted() [][2]string {
+	omitted := t.leftOut
+	for _, c := range without(t.field, t.rows) {
+		if c.own == nil {
+			continue
+		}
+		reason := "the agent never solves it"
+		if c.place != beyond {
+			reason = fmt.Sprintf("no free level suits its %s of about %v", t.metric.name, brief(t.tolerance.value(c.place)))
+		}
+		omitted = append(omitted, [2]string{c.own.ID, reason})
+	}
+	return omitted
+}
