@@ -86,7 +86,8 @@ func BenchmarkHint(b *testing.B) {
 		for _, move := range wander(r, rng.IntN(21), rng) {
 			episode.Do(move)
 		}
-		if episode.Do(env.Hint); episode.Advice().Kind == env.DeadEnd {
+		episode.Do(env.Hint)
+		if episode.Advice().Kind == env.DeadEnd {
 			episodes["dead-ends"] = append(episodes["dead-ends"], episode)
 		}
 		episodes["all"] = append(episodes["all"], episode)

@@ -119,7 +119,8 @@ func (g *graph) close(component []openVertex) error {
 	}
 	for _, v := range component {
 		vertex := &g.vertices[v.index]
-		if vertex.closed = true; vertex.toGoal == far {
+		vertex.closed = true
+		if vertex.toGoal == far {
 			vertex.toDeadEnd = 0
 			g.dead++
 		}
@@ -158,7 +159,8 @@ func (g *graph) parMoveShare() float64 {
 	par, moves, keeping := g.vertices[0].toGoal, g.room.Moves(nil), 0
 	for _, move := range moves {
 		next := g.room
-		if next.Apply(move); g.vertices[g.index[next.Key()]].toGoal == par-1 {
+		next.Apply(move)
+		if g.vertices[g.index[next.Key()]].toGoal == par-1 {
 			keeping++
 		}
 	}

@@ -29,8 +29,10 @@ func readRoute(_ env.State, text string, convention int) (route []env.WrittenMov
 	if convention == fromZero {
 		first = 0
 	}
-	for text = stepNumber.ReplaceAllString(text, " "); ; {
-		if text = strings.TrimLeft(text, " \t\n\r\u00a0,;.[]()'\""); text == "" {
+	text = stepNumber.ReplaceAllString(text, " ")
+	for {
+		text = strings.TrimLeft(text, " \t\n\r\u00a0,;.[]()'\"")
+		if text == "" {
 			return route, nil
 		}
 		match := writtenMove.FindStringSubmatch(text)

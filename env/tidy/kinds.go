@@ -150,7 +150,8 @@ func checkCounts(kinds []kindCount, capacity int) error {
 		if k.items == capacity {
 			continue
 		}
-		if quoted += utf8.RuneCountInString(k.name); quoted > mostQuoted {
+		quoted += utf8.RuneCountInString(k.name)
+		if quoted > mostQuoted {
 			wrong = append(wrong, "more besides")
 			break
 		}

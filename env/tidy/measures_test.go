@@ -58,7 +58,8 @@ func (g plainGraph) measures(t *testing.T) map[string]float64 {
 			wins.SetVec(i, 1)
 			want["shortest_routes"] = paths[i]
 		case g.left[i] < 0:
-			if want["dead_share"] += 1 / float64(n); math.IsNaN(want["dead_end_depth"]) {
+			want["dead_share"] += 1 / float64(n)
+			if math.IsNaN(want["dead_end_depth"]) {
 				want["dead_end_depth"] = float64(g.depth[i])
 			}
 			continue

@@ -89,7 +89,8 @@ func splitShelves(text string) ([][]string, error) {
 	}
 	fields, split := strings.Split(text, "/"), characters
 	for i := range fields {
-		if fields[i] = strings.TrimSpace(fields[i]); strings.ContainsFunc(fields[i], unicode.IsSpace) {
+		fields[i] = strings.TrimSpace(fields[i])
+		if strings.ContainsFunc(fields[i], unicode.IsSpace) {
 			split = strings.Fields
 		}
 	}

@@ -32,7 +32,8 @@ func TestSpellings(t *testing.T) {
 				t.Errorf("%q is written back as %q", tc.text, got)
 			}
 			for range 5 {
-				if game.Assist(r); *mustParse(t, r.String()) != *r {
+				game.Assist(r)
+				if *mustParse(t, r.String()) != *r {
 					t.Errorf("%q is read back as another room", r)
 				}
 				wander(r, 1, rng)

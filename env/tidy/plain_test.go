@@ -164,7 +164,8 @@ func (z size) strewn(rng *rand.Rand) *Room {
 		r.put(i, 0)
 	}
 	for n := 0; n < z.kinds*z.capacity; {
-		if i := rng.IntN(r.Shelves()); r.Height(i) < z.capacity {
+		i := rng.IntN(r.Shelves())
+		if r.Height(i) < z.capacity {
 			r.put(i, r.shelves[i].with(shelf(full.At(n/z.capacity, n%z.capacity))))
 			n++
 		}

@@ -29,7 +29,8 @@ func TestApply(t *testing.T) {
 			if want == "" {
 				want, cost = tc.room, 0
 			}
-			if got := r.Apply(move); err != nil || got != cost || *r != *mustParse(t, want) {
+			got := r.Apply(move)
+			if err != nil || got != cost || *r != *mustParse(t, want) {
 				t.Errorf("%s in %s gives %s at cost %d, %v; want %s at cost %d", tc.move, tc.room, r, got, err, want, cost)
 			}
 		})
@@ -73,7 +74,8 @@ func TestScore(t *testing.T) {
 func TestTheExtraShelfStopsAtTheLimit(t *testing.T) {
 	r := goal(26, maxShelves-27, 4)
 	for range 2 {
-		if game.Assist(r); r.Shelves() != maxShelves || *mustParse(t, r.String()) != *r {
+		game.Assist(r)
+		if r.Shelves() != maxShelves || *mustParse(t, r.String()) != *r {
 			t.Fatalf("got %s", r)
 		}
 	}

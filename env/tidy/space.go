@@ -63,7 +63,8 @@ func (sp *space) observe(r *Room, obs []uint8) {
 	}
 	for i := range obs {
 		shelf, place := i/sp.capacity, i%sp.capacity
-		if obs[i] = sp.High(); shelf < r.Shelves() && place < r.Capacity() {
+		obs[i] = sp.High()
+		if shelf < r.Shelves() && place < r.Capacity() {
 			obs[i] = r.shelves[shelf].at(place)
 		}
 	}

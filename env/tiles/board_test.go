@@ -25,7 +25,8 @@ func TestMoves(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			b := mustParse(t, tc.board)
 			move, err := parseMove(b, tc.move)
-			if cost := b.Apply(move); err != nil || cost != tc.cost || b.String() != tc.want {
+			cost := b.Apply(move)
+			if err != nil || cost != tc.cost || b.String() != tc.want {
 				t.Errorf("%s gives %s at a cost of %d, %v; want %s at %d", tc.move, b, cost, err, tc.want, tc.cost)
 			}
 		})

@@ -70,7 +70,8 @@ func dealHard(ctx context.Context, rng *rand.Rand, order env.Order) (env.State, 
 		sq.search.Bounded, sq.search.Nodes, sq.proofNodes = true, hardNodes, 0
 		sq.run(ctx)
 		sq.proofNodes += settling
-		for sq.search.Nodes = 0; len(sq.route) > 2*sq.lower && ctx.Err() == nil; {
+		sq.search.Nodes = 0
+		for len(sq.route) > 2*sq.lower && ctx.Err() == nil {
 			sq.raise(ctx)
 			sq.shorten(ctx, min(2*sq.width, maxWidth))
 		}
@@ -109,7 +110,8 @@ func (b *Board) walkToPar(ctx context.Context, position ida.Position, par int, r
 	for last := env.NoMove; len(back) < par; {
 		last = b.wander(last, rng)
 		position.Slide(uint8(last))
-		if back = append(back, opposite(last)); len(back) < par {
+		back = append(back, opposite(last))
+		if len(back) < par {
 			continue
 		}
 		for bound := position.Estimate(); bound < len(back); bound += 2 {

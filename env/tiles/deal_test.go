@@ -73,7 +73,8 @@ func TestPresetsKeepTheirPromises(t *testing.T) {
 	}
 	for i := range 20 {
 		medium := mustDeal(t, "tiles-medium", i, env.Order{})
-		if wantPar(t, medium.Start.(*Board), len(medium.Route)); len(medium.Route) < 38 || len(medium.Route) > 48 {
+		wantPar(t, medium.Start.(*Board), len(medium.Route))
+		if len(medium.Route) < 38 || len(medium.Route) > 48 {
 			t.Errorf("tiles-medium dealt par %d", len(medium.Route))
 		}
 		if hard := mustDeal(t, "tiles-hard", i, env.Order{}); hard.LowerBound < 72 || len(hard.Route) > 2*hard.LowerBound {

@@ -42,7 +42,8 @@ func readRoute(s env.State, text string, convention int) (route []env.WrittenMov
 	}
 	b := *s.(*Board)
 	for {
-		if text = strings.TrimLeft(text, " \t\n\r\u00a0,;.->→[]()'\""); text == "" {
+		text = strings.TrimLeft(text, " \t\n\r\u00a0,;.->→[]()'\"")
+		if text == "" {
 			return route, nil
 		}
 		match := pattern.FindStringSubmatch(text)

@@ -59,7 +59,8 @@ func (b *Board) searchEffort(ctx context.Context) (float64, error) {
 	position, nodes := tables.Place(b.tiles()), int64(0)
 	for bound := position.Estimate(); ; bound += 2 {
 		result := position.Search(ctx, bound, effortNodes-nodes, 1)
-		if nodes += result.Nodes; result.Found {
+		nodes += result.Nodes
+		if result.Found {
 			return float64(nodes), nil
 		}
 		if result.Stopped {

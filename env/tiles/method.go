@@ -28,7 +28,8 @@ var method = &env.Method{
 func methodRoute(b *Board) []env.Action {
 	var route []env.Action
 	for h := newHand(b); ; h = newHand(&h.board) {
-		if h.nextStage(0); h.made == 0 {
+		h.nextStage(0)
+		if h.made == 0 {
 			return route
 		}
 		route = h.appendSlides(route)
@@ -54,7 +55,8 @@ func (h *hand) nextStage(off env.TipSet) {
 			next = line{first: next.first, length: rows, along: gridWidth, below: 1}
 			left++
 		}
-		if h.workOn(next, off); h.made > 0 {
+		h.workOn(next, off)
+		if h.made > 0 {
 			return
 		}
 	}
@@ -68,7 +70,8 @@ func (h *hand) nextStage(off env.TipSet) {
 func (h *hand) workOn(l line, off env.TipSet) {
 	last := l.first + (l.length-1)*l.along
 	for spot := l.first; spot < last-l.along; spot += l.along {
-		if h.place(h.owner(spot), spot); h.made > 0 {
+		h.place(h.owner(spot), spot)
+		if h.made > 0 {
 			return
 		}
 	}
@@ -85,7 +88,8 @@ func (h *hand) workOn(l line, off env.TipSet) {
 	other := *h
 	h.endTogether(l, last)
 	if l.length > 2 && !off.Has(tipTurnEnd) {
-		if other.turnEnd(l, last); other.made < h.made {
+		other.turnEnd(l, last)
+		if other.made < h.made {
 			*h = other
 		}
 	}

@@ -113,7 +113,8 @@ func (h *hand) walk(goals, open spotSet) bool {
 	within[0] = goals & open
 	n := 0
 	for ; within[n]&only(h.gap) == 0; n++ {
-		if within[n+1] = within[n].spread() & open; within[n+1] == within[n] {
+		within[n+1] = within[n].spread() & open
+		if within[n+1] == within[n] {
 			return false
 		}
 	}

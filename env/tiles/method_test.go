@@ -14,7 +14,8 @@ func followMethod(t *testing.T, b Board, off env.TipSet) Board {
 	start := b
 	var stage []env.Action
 	for range len(b.tiles()) {
-		if stage = method.Stage(&b, off, stage[:0]); len(stage) == 0 {
+		stage = method.Stage(&b, off, stage[:0])
+		if len(stage) == 0 {
 			return b
 		}
 		for _, slide := range stage {
@@ -51,7 +52,8 @@ func TestMethodSolvesEvery3x3(t *testing.T) {
 			t.Fatalf("from %v the method stops at %v", &queue[0], &end)
 		}
 		for slide := Up; slide <= Right; slide++ {
-			if next := queue[0]; next.Apply(slide) > 0 && !seen[next] {
+			next := queue[0]
+			if next.Apply(slide) > 0 && !seen[next] {
 				seen[next], queue = true, append(queue, next)
 			}
 		}

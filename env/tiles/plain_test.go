@@ -41,7 +41,8 @@ func plainPar(b Board) int {
 		for slide := Up; slide <= Right; slide++ {
 			if slide != opposite(last) && b.Apply(slide) > 0 {
 				found := within(left-1, slide)
-				if b.Apply(opposite(slide)); found {
+				b.Apply(opposite(slide))
+				if found {
 					return true
 				}
 			}

@@ -147,7 +147,8 @@ func (sq *squeeze) nextWidth() int {
 	if !inReach && affordable < float64(width*widthGrowth) {
 		width = int(affordable)
 	}
-	if width = min(width, maxWidth); width <= sq.width || float64(width) > affordable {
+	width = min(width, maxWidth)
+	if width <= sq.width || float64(width) > affordable {
 		return 0
 	}
 	return width

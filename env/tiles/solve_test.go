@@ -38,7 +38,8 @@ func TestEvery3x3AgreesWithBFS(t *testing.T) {
 		wantPar(t, &b, par)
 		// Swapping two tiles gives each of the other 181,440.
 		i, j := (b.gap+1)%9, (b.gap+2)%9
-		if b.cells[i], b.cells[j] = b.cells[j], b.cells[i]; b.solvable() {
+		b.cells[i], b.cells[j] = b.cells[j], b.cells[i]
+		if b.solvable() {
 			t.Fatalf("%s is called solvable", &b)
 		}
 	}
@@ -94,7 +95,8 @@ func TestMoreNodesGiveShorterRoutes(t *testing.T) {
 		rng := rand.New(rand.NewPCG(2, 2))
 		for range 5 {
 			found := mustSolve(t, shuffled(6, rng), env.Search{Bounded: true, Nodes: nodes})
-			if total += len(found.Route); found.Effort > nodes*3/2 {
+			total += len(found.Route)
+			if found.Effort > nodes*3/2 {
 				t.Errorf("a budget of %d nodes spent %d", nodes, found.Effort)
 			}
 		}

@@ -72,7 +72,8 @@ func (sp *space) Advance(s env.State, move env.Action, obs []uint8, mask []bool)
 		return cost, b.Solved()
 	}
 	// Copying before the slide is faster than reading bytes that were just written.
-	if *(*[16]uint8)(obs) = [16]uint8(b.cells[:]); len(obs) > 16 {
+	*(*[16]uint8)(obs) = [16]uint8(b.cells[:])
+	if len(obs) > 16 {
 		copy(obs[16:], b.cells[16:])
 	}
 	to := b.gap % 64

@@ -25,14 +25,17 @@ func (s *searcher) anyway(n *node) {
 	if s.table.bound(key) == never {
 		return
 	}
-	if s.tick(); s.over {
+	s.tick()
+	if s.over {
 		return
 	}
 	for _, kinds := range [...]set{n.homed & n.paired, n.paired &^ n.homed, s.kinds &^ n.paired &^ n.buried, n.buried &^ n.paired} {
 		for ; kinds != 0; kinds = kinds.rest() {
 			for sources := n.row(kinds.first()).on & n.mixed; sources != 0; sources = sources.rest() {
-				if child := s.fork(n); s.strip(child, sources.first()) {
-					if s.anyway(child); s.over {
+				child := s.fork(n)
+				if s.strip(child, sources.first()) {
+					s.anyway(child)
+					if s.over {
 						return
 					}
 				}
@@ -90,7 +93,8 @@ func (s *searcher) spread(n *node, from uint) bool {
 		total, most, to := 0, 0, uint(0)
 		for targets := n.row(n.row(from).stack.kind()).on &^ only(from); targets != 0; targets = targets.rest() {
 			room := n.row(targets.first()).stack.room()
-			if total += room; room > most {
+			total += room
+			if room > most {
 				most, to = room, targets.first()
 			}
 		}

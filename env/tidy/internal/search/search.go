@@ -100,7 +100,8 @@ func (s *searcher) begin(ctx context.Context, room Room, limits env.Search) {
 // settled. A glance settles most rooms. A hard one gets a route before the long
 // proof begins, so that it has one when the budget ends.
 func (s *searcher) run(limits env.Search) {
-	if s.prove(min(glance, s.budget/2)); s.settled() {
+	s.prove(min(glance, s.budget/2))
+	if s.settled() {
 		return
 	}
 	s.decide()
@@ -116,8 +117,10 @@ func (s *searcher) run(limits env.Search) {
 
 // prove raises the lower bound until a route meets it.
 func (s *searcher) prove(nodes int64) {
-	for s.stage(nodes); s.goesOn(); {
-		if bound := s.descend(s.fork(&s.root), s.lower); !s.over {
+	s.stage(nodes)
+	for s.goesOn() {
+		bound := s.descend(s.fork(&s.root), s.lower)
+		if !s.over {
 			s.lower = bound
 		}
 	}
@@ -125,8 +128,10 @@ func (s *searcher) prove(nodes int64) {
 
 // decide finds some route, or proves that there is none.
 func (s *searcher) decide() {
-	if s.stage(s.budget); s.goesOn() {
-		if s.anyway(s.fork(&s.root)); !s.over {
+	s.stage(s.budget)
+	if s.goesOn() {
+		s.anyway(s.fork(&s.root))
+		if !s.over {
 			s.lower = never
 		}
 	}
@@ -134,9 +139,11 @@ func (s *searcher) decide() {
 
 // shorten looks for ever shorter routes than the best.
 func (s *searcher) shorten(nodes int64) {
-	for s.stage(nodes); s.goesOn(); {
+	s.stage(nodes)
+	for s.goesOn() {
 		extras := len(s.best) - s.joins
-		if s.descend(s.fork(&s.root), extras-1); !s.over {
+		s.descend(s.fork(&s.root), extras-1)
+		if !s.over {
 			s.lower = extras
 		}
 	}
@@ -170,7 +177,8 @@ func (s *searcher) lookUp() {
 	if s.nodes > 0 && (s.ctx.Err() != nil || !s.deadline.IsZero() && time.Now().After(s.deadline)) {
 		s.spent = true
 	}
-	if s.over = s.spent || s.nodes == s.stageTo; !s.over {
+	s.over = s.spent || s.nodes == s.stageTo
+	if !s.over {
 		s.pause = min(s.nodes+interval, s.stageTo)
 		s.nodes++
 	}
@@ -178,7 +186,8 @@ func (s *searcher) lookUp() {
 
 // learn records a node's lower bound, and ends the search if memory is full.
 func (s *searcher) learn(key uint64, bound int) {
-	if s.table.store(key, min(bound, never)); s.table.facts == maxFacts {
+	s.table.store(key, min(bound, never))
+	if s.table.facts == maxFacts {
 		s.spent, s.over = true, true
 	}
 }

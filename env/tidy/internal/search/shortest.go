@@ -40,7 +40,8 @@ func (s *searcher) descend(n *node, left int) int {
 		default:
 			child := s.fork(n)
 			s.keep(child, kind)
-			if bound = min(bound, s.descend(child, left)); s.over {
+			bound = min(bound, s.descend(child, left))
+			if s.over {
 				return 0
 			}
 			n.leaving |= only(kind)
@@ -57,7 +58,8 @@ func (s *searcher) visit(n *node, kinds set, left, spare int) int {
 		return 0
 	}
 	bound := never
-	if complete := s.choose(n, kinds, spare); !complete {
+	complete := s.choose(n, kinds, spare)
+	if !complete {
 		bound = left + 1
 	}
 	switch len(n.choices) {
@@ -77,7 +79,8 @@ func (s *searcher) visit(n *node, kinds set, left, spare int) int {
 		return known
 	}
 	for _, c := range n.choices {
-		if bound = min(bound, s.try(s.fork(n), c, left, spare)); s.over {
+		bound = min(bound, s.try(s.fork(n), c, left, spare))
+		if s.over {
 			return 0
 		}
 	}
@@ -87,7 +90,8 @@ func (s *searcher) visit(n *node, kinds set, left, spare int) int {
 
 // try makes a move in n and goes on from there.
 func (s *searcher) try(n *node, c choice, left, spare int) int {
-	if s.tick(); s.over {
+	s.tick()
+	if s.over {
 		return 0
 	}
 	from, to := uint(c.from), uint(c.to)

@@ -29,7 +29,8 @@ type fact struct {
 
 // reset forgets all facts, in constant time.
 func (t *table) reset() {
-	if t.stamp++; t.stamp == 0 {
+	t.stamp++
+	if t.stamp == 0 {
 		*t = table{stamp: 1}
 	}
 	t.facts = 0
@@ -37,7 +38,8 @@ func (t *table) reset() {
 }
 
 func (t *table) resize(bits int) {
-	if t.bits = bits; bits > pooledBits {
+	t.bits = bits
+	if bits > pooledBits {
 		t.slots = make([]fact, 1<<bits)
 		return
 	}

@@ -37,7 +37,8 @@ func Route(ctx context.Context, side int, cells Cells, width int) (route []env.A
 	g := grid(side)
 	for ; g > MaxPairSide; g-- {
 		r := rings[g]() // its routes are twice as long, so its trail allows half the width
-		if route = s.extend(ctx, route, stage{g, r.tiles, r.rate}, &cells, min(width, MaxWidth/2)); route == nil {
+		route = s.extend(ctx, route, stage{g, r.tiles, r.rate}, &cells, min(width, MaxWidth/2))
+		if route == nil {
 			return nil, s.nodes
 		}
 		cells = g.inner(&cells)
@@ -52,7 +53,8 @@ func Route(ctx context.Context, side int, cells Cells, width int) (route []env.A
 func (s *search) extend(ctx context.Context, route []env.Action, st stage, cells *Cells, width int) []env.Action {
 	const widestRetry = 1 << 12
 	for ; ; width *= 2 {
-		if slides, ok := s.run(ctx, st, cells, width); ok {
+		slides, ok := s.run(ctx, st, cells, width)
+		if ok {
 			return append(route, slides...)
 		}
 		if width >= widestRetry || ctx.Err() != nil {

@@ -13,7 +13,8 @@ import (
 // arranged returns any arrangement of the tiles, solvable or not.
 func arranged(g grid, rng *rand.Rand) (cells Cells, gap uint8) {
 	for cell, tile := range rng.Perm(g.cells()) {
-		if cells[cell] = uint8(tile); tile == 0 {
+		cells[cell] = uint8(tile)
+		if tile == 0 {
 			gap = uint8(cell)
 		}
 	}
@@ -73,7 +74,8 @@ func TestCountingKeepsWhatSortingWould(t *testing.T) {
 		want := slices.SortedStableFunc(slices.Values(all), func(a, b candidate) int { return cmp.Compare(a.guess, b.guess) })
 		want = want[:min(width, len(want))]
 		slices.SortFunc(want, func(a, b candidate) int { return cmp.Compare(a.link, b.link) })
-		if got := lowest(all, width); !slices.Equal(got, want) {
+		got := lowest(all, width)
+		if !slices.Equal(got, want) {
 			t.Fatalf("width %d keeps %v, want %v", width, got, want)
 		}
 	}

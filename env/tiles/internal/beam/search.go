@@ -177,7 +177,8 @@ func lowest(all []candidate, width int) []candidate {
 	for _, c := range all {
 		b := bucket(c)
 		if b == last {
-			if room--; room < 0 {
+			room--
+			if room < 0 {
 				continue
 			}
 		}
@@ -202,8 +203,11 @@ func (s *search) build(kept []candidate, links []link) []link {
 		if slot.hash != uint32(key) {
 			*slot = sighting{uint32(key), s.serial + uint32(index)}
 			s.next, links = s.next[:index+1], links[:index+1]
-		} else if index = int(slot.serial) - int(s.serial); index < 0 || s.next[index].guess <= c.guess {
-			continue
+		} else {
+			index = int(slot.serial) - int(s.serial)
+			if index < 0 || s.next[index].guess <= c.guess {
+				continue
+			}
 		}
 		child := &s.next[index]
 		child.cells = parent.cells

@@ -16,7 +16,8 @@ type conflictCursor struct {
 func newConflictCursor(t *Tables, board []uint8) *conflictCursor {
 	c := &conflictCursor{tables: t, sum: 2 * Conflicts(board, t.side)}
 	for cell, tile := range board {
-		if c.board[cell] = tile; tile == 0 {
+		c.board[cell] = tile
+		if tile == 0 {
 			c.gap = uint8(cell)
 		} else {
 			c.sum += c.distance(uint8(cell), tile-1)

@@ -161,7 +161,8 @@ func newProbe(ctx context.Context, a automaton, maxNodes int64, spent *atomic.In
 func (p *probe) poll() bool {
 	spent := p.spent.Add(p.nodes - p.reported)
 	p.reported = p.nodes
-	if p.stopped = p.stopped || spent >= p.maxNodes || p.ctx.Err() != nil; !p.stopped {
+	p.stopped = p.stopped || spent >= p.maxNodes || p.ctx.Err() != nil
+	if !p.stopped {
 		p.pollAt = p.nodes + min(pollEvery, p.maxNodes-spent)
 	}
 	return p.stopped

@@ -55,7 +55,8 @@ func TestSlidingAgreesWithPlacing(t *testing.T) {
 		tables, board := mustOpen(t, side), goal(side)
 		position := tables.Place(board)
 		for range 2000 {
-			if slide := uint8(rng.IntN(4)); tables.slideOn(board, slide) {
+			slide := uint8(rng.IntN(4))
+			if tables.slideOn(board, slide) {
 				position.Slide(slide)
 			}
 			if got, want := position.Estimate(), tables.Place(board).Estimate(); got != want {

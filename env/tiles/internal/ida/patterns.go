@@ -23,7 +23,8 @@ func newPatternCursor(t *Tables, board []uint8) *patternCursor {
 	c := &patternCursor{tables: t}
 	var mirrored [32]uint8
 	for cell, tile := range board {
-		if c.board[cell] = tile; tile == 0 {
+		c.board[cell] = tile
+		if tile == 0 {
 			c.gap = uint8(cell)
 		} else {
 			mirrored[t.mirror[cell]] = t.mirror[tile-1] + 1

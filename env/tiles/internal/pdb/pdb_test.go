@@ -22,7 +22,8 @@ func neighbours(side, cell int) (cells []int) {
 func plainDistances(side int, pattern []uint8) map[placement]uint8 {
 	var goal placement
 	for cell := range side*side - 1 {
-		if goal[cell] = 255; slices.Contains(pattern, uint8(cell+1)) {
+		goal[cell] = 255
+		if slices.Contains(pattern, uint8(cell+1)) {
 			goal[cell] = uint8(cell + 1)
 		}
 	}
@@ -38,7 +39,8 @@ func plainDistances(side int, pattern []uint8) map[placement]uint8 {
 			gap := slices.Index(p[:], 0)
 			for _, cell := range neighbours(side, gap) {
 				next := p
-				if next[gap], next[cell] = p[cell], 0; p[cell] == 255 {
+				next[gap], next[cell] = p[cell], 0
+				if p[cell] == 255 {
 					layer = append(layer, next)
 				} else {
 					deeper = append(deeper, next)
@@ -60,7 +62,8 @@ func TestTablesAgreeWithAPlainSearch(t *testing.T) {
 		table := tables[0]
 		side, distances, checked := table.side, plainDistances(table.side, table.pattern), 0
 		for board, want := range distances {
-			if checked++; checked > 20_000 {
+			checked++
+			if checked > 20_000 {
 				break
 			}
 			entry := table.Lookup(board[:side*side])
@@ -91,7 +94,8 @@ func TestShiftsMoveOneTile(t *testing.T) {
 			continue
 		}
 		got, tile := l.shifts[rank(tiles)][i*maxTiles+j], tiles[i]
-		if tiles = slices.Insert(slices.Delete(tiles, i, i+1), j, tile); int(got) != rank(tiles) {
+		tiles = slices.Insert(slices.Delete(tiles, i, i+1), j, tile)
+		if int(got) != rank(tiles) {
 			t.Fatalf("shifting %d to %d gives order %d, want %d for %v", i, j, got, rank(tiles), tiles)
 		}
 	}
