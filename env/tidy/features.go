@@ -29,18 +29,18 @@ const (
 func (t tuple) and(fact int) tuple { return t<<8 | tuple(uint8(fact)) }
 func (t tuple) feature() int32     { return int32(seed.Mix(uint64(t)) >> (64 - featureBits)) }
 
-// A survey holds what can be seen of each kind in a room.
-type survey struct {
+// A kindSurvey holds what can be seen of each kind in a room.
+type kindSurvey struct {
 	onTop  [maxKinds + 1]uint8  // the shelves that show it
 	vacant [maxKinds + 1]uint8  // the places free on those
 	homes  [maxKinds + 1]uint8  // those that hold nothing else
-	burial [maxKinds + 1]uint64 // a hash of how its groups lie, in any order
+	layout [maxKinds + 1]uint64 // a hash of how its groups lie, in any order
 	// empty counts the empty shelves, and parking packs that with the number of
 	// homes. Like every count here they are capped, so that each value is met often.
 	empty, parking int
 }
 
-func (r *Room) survey() (v survey) {
+func (r *Room) survey() (v kindSurvey) {
 	homes := 0
 	for set := r.liftable(); set != 0; set &= set - 1 {
 		s := r.shelves[set.first()]
@@ -52,8 +52,8 @@ func (r *Room) survey() (v survey) {
 			homes++
 		}
 		for above := 0; s != 0; above++ {
-			kind, rest := s.peel()
-			v.burial[kind] += seed.Mix(uint64(tuple(above).and(s.height() - rest.height()).and(min(rest.height(), 1))))
+			kind, rest := s.popGroup()
+			v.layout[kind] += seed.Mix(uint64(tuple(above).and(s.height() - rest.height()).and(min(rest.height(), 1))))
 			s = rest
 		}
 	}
@@ -62,8 +62,8 @@ func (r *Room) survey() (v survey) {
 	return v
 }
 
-// peel returns the kind of the top group, and the shelf without that group.
-func (s shelf) peel() (kind uint8, rest shelf) {
+// popGroup returns the kind of the top group, and the shelf without that group.
+func (s shelf) popGroup() (kind uint8, rest shelf) {
 	if s == 0 {
 		return 0, 0
 	}
@@ -71,12 +71,12 @@ func (s shelf) peel() (kind uint8, rest shelf) {
 	return kind, s.lowest((s ^ pile(kind, s.height())).height())
 }
 
-// outlook packs where items of the kind could go into one fact, and glance does so more coarsely.
-func (v *survey) outlook(kind uint8) int {
+// targets packs where items of the kind could go into one fact, and coarseTargets does so more coarsely.
+func (v *kindSurvey) targets(kind uint8) int {
 	return int(min(v.homes[kind], 2)<<4 | min(v.onTop[kind], 3)<<2 | min(v.vacant[kind], 3))
 }
 
-func (v *survey) glance(kind uint8) int {
+func (v *kindSurvey) coarseTargets(kind uint8) int {
 	if kind == 0 {
 		return -1
 	}
@@ -93,14 +93,14 @@ func presentFeatures(s env.State, buf []int32) []int32 {
 	v := r.survey()
 	kindsShown, joins := 0, 0
 	for kind := uint8(1); kind <= r.kinds; kind++ {
-		if v.burial[kind] != 0 {
-			buf = append(buf, (kindTuple.and(v.parking).and(v.outlook(kind)) ^ tuple(v.burial[kind])).feature())
+		if v.layout[kind] != 0 {
+			buf = append(buf, (kindTuple.and(v.parking).and(v.targets(kind)) ^ tuple(v.layout[kind])).feature())
 		}
 		kindsShown += int(min(v.onTop[kind], 1))
 	}
 	for set := r.liftable(); set != 0; set &= set - 1 {
 		s := r.shelves[set.first()]
-		top, under := s.peel()
+		top, under := s.popGroup()
 		if under == 0 {
 			continue
 		}
@@ -113,15 +113,15 @@ func presentFeatures(s env.State, buf []int32) []int32 {
 	return append(buf, roomTuple.and(v.parking).and(unfinished).and(kindsShown).and(joins).feature())
 }
 
-// mixedShelf appends a close look at a shelf's top two groups, and a glance at its top three.
-func (v *survey) mixedShelf(height int, top uint8, under shelf, buf []int32) []int32 {
-	second, rest := under.peel()
-	third, _ := rest.peel()
+// mixedShelf appends a fine feature of a shelf's top two groups, and a coarse one of its top three.
+func (v *kindSurvey) mixedShelf(height int, top uint8, under shelf, buf []int32) []int32 {
+	second, rest := under.popGroup()
+	third, _ := rest.popGroup()
 	shape, sandwich := height<<4|under.height(), 0
 	if top == third {
 		sandwich = 1
 	}
 	return append(buf,
-		twoGroupsTuple.and(v.parking).and(shape).and(rest.height()).and(v.outlook(top)).and(v.outlook(second)).feature(),
-		threeGroupsTuple.and(v.empty).and(shape).and(v.glance(top)).and(v.glance(second)).and(v.glance(third)).and(sandwich).feature())
+		twoGroupsTuple.and(v.parking).and(shape).and(rest.height()).and(v.targets(top)).and(v.targets(second)).feature(),
+		threeGroupsTuple.and(v.empty).and(shape).and(v.coarseTargets(top)).and(v.coarseTargets(second)).and(v.coarseTargets(third)).and(sandwich).feature())
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/parlab/parlab/env"
 )
 
-// A graph knows the outlook of every room that the first can reach.
+// A graph knows the stats of every room that the first can reach.
 //
-// A room's outlook follows from those of the rooms one move on, but there are
+// A room's stats follow from those of the rooms one move on, but there are
 // cycles: a group can be split to and fro. So the walk finds the strongly
 // connected components, by Tarjan's method, which closes each after all that it
 // leads to. Most are one room, and take one pass. The others are passed over
@@ -28,15 +28,16 @@ type graph struct {
 	edges []env.Action // of the open vertices: each move, and then the index that it leads to
 }
 
-// far is the distance to what cannot be reached.
-const far = math.MaxInt16
+// unreachable is the distance to what cannot be reached.
+const unreachable = math.MaxInt16
 
 type vertex struct {
-	outlook
+	stats
 	closed bool
 }
 
-type outlook struct {
+// stats is what the measures need to know of one room.
+type stats struct {
 	win       float64 // the chance that random moves solve the room
 	routes    float64 // how many routes are toGoal long
 	toGoal    int16
@@ -69,9 +70,9 @@ func (g *graph) walk(key uint64) (earliest int32, err error) {
 	g.edges = r.Moves(g.edges)
 	v.end = int32(len(g.edges))
 	g.index[key], g.open = v.index, append(g.open, v)
-	g.vertices = append(g.vertices, vertex{outlook: outlook{toGoal: far, toDeadEnd: far}})
+	g.vertices = append(g.vertices, vertex{stats: stats{toGoal: unreachable, toDeadEnd: unreachable}})
 	if r.Solved() {
-		g.vertices[v.index].outlook = outlook{win: 1, routes: 1, toDeadEnd: far}
+		g.vertices[v.index].stats = stats{win: 1, routes: 1, toDeadEnd: unreachable}
 	}
 	earliest = v.index
 	for e := v.first; e < v.end; e++ {
@@ -101,16 +102,16 @@ func (g *graph) walk(key uint64) (earliest int32, err error) {
 	return earliest, err
 }
 
-// close settles the outlooks of a component. Chances only rise and distances
+// close settles the stats of a component. Chances only rise and distances
 // only fall from pass to pass, so it ends, with chances exact to rounding.
 func (g *graph) close(component []openVertex) error {
 	for changed := true; changed; {
 		changed = false
 		for _, v := range slices.Backward(component) {
 			if v.first < v.end {
-				next := g.lookAhead(v)
-				changed = changed || len(component) > 1 && next != g.vertices[v.index].outlook
-				g.vertices[v.index].outlook = next
+				next := g.statsOf(v)
+				changed = changed || len(component) > 1 && next != g.vertices[v.index].stats
+				g.vertices[v.index].stats = next
 			}
 		}
 		if changed && g.ctx.Err() != nil {
@@ -120,7 +121,7 @@ func (g *graph) close(component []openVertex) error {
 	for _, v := range component {
 		vertex := &g.vertices[v.index]
 		vertex.closed = true
-		if vertex.toGoal == far {
+		if vertex.toGoal == unreachable {
 			vertex.toDeadEnd = 0
 			g.dead++
 		}
@@ -128,29 +129,29 @@ func (g *graph) close(component []openVertex) error {
 	return nil
 }
 
-// lookAhead derives a room's outlook from its successors'. A move that only
+// statsOf derives a room's stats from its successors'. A move that only
 // reorders the shelves delays random play without changing its chances.
-func (g *graph) lookAhead(v openVertex) outlook {
-	o, moves := outlook{toGoal: far, toDeadEnd: far}, 0
+func (g *graph) statsOf(v openVertex) stats {
+	st, moves := stats{toGoal: unreachable, toDeadEnd: unreachable}, 0
 	for _, index := range g.edges[v.first:v.end] {
 		if int32(index) == v.index {
 			continue
 		}
 		next := &g.vertices[index]
 		moves++
-		o.win += next.win
-		if next.toDeadEnd < o.toDeadEnd {
-			o.toDeadEnd = next.toDeadEnd + 1
+		st.win += next.win
+		if next.toDeadEnd < st.toDeadEnd {
+			st.toDeadEnd = next.toDeadEnd + 1
 		}
-		if int(next.toGoal)+1 < int(o.toGoal) {
-			o.toGoal, o.routes = next.toGoal+1, 0
+		if int(next.toGoal)+1 < int(st.toGoal) {
+			st.toGoal, st.routes = next.toGoal+1, 0
 		}
-		if next.toGoal == o.toGoal-1 {
-			o.routes += next.routes
+		if next.toGoal == st.toGoal-1 {
+			st.routes += next.routes
 		}
 	}
-	o.win /= float64(max(moves, 1))
-	return o
+	st.win /= float64(max(moves, 1))
+	return st
 }
 
 // parMoveShare returns the share of the first room's moves that begin a shortest
@@ -164,5 +165,5 @@ func (g *graph) parMoveShare() float64 {
 			keeping++
 		}
 	}
-	return known(float64(keeping)/float64(len(moves)), keeping > 0)
+	return valueOrNaN(float64(keeping)/float64(len(moves)), keeping > 0)
 }

@@ -34,7 +34,7 @@ const maxStates = 1_000_000
 func measure(ctx context.Context, p env.Puzzle, costly bool, limit int) (env.Readings, error) {
 	r := p.Start.(*Room)
 	par, proved := p.Par()
-	readings := env.Readings{Values: []float64{float64(r.Kinds()), float64(r.score()), known(float64(par-r.score()), proved)}}
+	readings := env.Readings{Values: []float64{float64(r.Kinds()), float64(r.score()), valueOrNaN(float64(par-r.score()), proved)}}
 	whole := [6]float64{math.NaN(), math.NaN(), math.NaN(), math.NaN(), math.NaN(), math.NaN()}
 	if costly {
 		switch g, err := explore(ctx, r, limit); {
@@ -46,7 +46,7 @@ func measure(ctx context.Context, p env.Puzzle, costly bool, limit int) (env.Rea
 			states, first := float64(len(g.vertices)), g.vertices[0]
 			whole = [...]float64{
 				states, float64(g.dead) / states, first.win, first.routes,
-				g.parMoveShare(), known(float64(first.toDeadEnd), first.toDeadEnd < far),
+				g.parMoveShare(), valueOrNaN(float64(first.toDeadEnd), first.toDeadEnd < unreachable),
 			}
 		}
 	}
@@ -54,7 +54,7 @@ func measure(ctx context.Context, p env.Puzzle, costly bool, limit int) (env.Rea
 	return readings, nil
 }
 
-func known(value float64, is bool) float64 {
+func valueOrNaN(value float64, is bool) float64 {
 	if !is {
 		return math.NaN()
 	}

@@ -33,16 +33,16 @@ var method = &env.Method{
 
 // rateMoves gives each move the sum of the votes of the tips that are on.
 func rateMoves(s env.State, off env.TipSet, moves []env.Action, merits []float64) {
-	g := glance{room: s.(*Room)}
-	for set := g.room.liftable(); set != 0; set &= set - 1 {
-		g.topped[g.room.tops[set.first()]%maxShelves] |= set & -set
+	j := moveJudge{room: s.(*Room)}
+	for set := j.room.liftable(); set != 0; set &= set - 1 {
+		j.onTop[j.room.tops[set.first()]%maxShelves] |= set & -set
 	}
 	for i, move := range moves {
 		var votes tipVotes
-		if from, to := SplitMove(move); g.room.shelves[to] == 0 {
-			g.judgeParking(from, &votes)
+		if from, to := SplitMove(move); j.room.shelves[to] == 0 {
+			j.judgeParking(from, &votes)
 		} else {
-			g.judgeJoining(from, to, &votes)
+			j.judgeJoining(from, to, &votes)
 		}
 		merits[i] = 0
 		for tip, vote := range &votes {
@@ -56,15 +56,15 @@ func rateMoves(s env.State, off env.TipSet, moves []env.Action, merits []float64
 // tipVotes holds what each tip says of one move.
 type tipVotes [tipCount]float64
 
-// A glance is a room, with the unfinished shelves that have each kind on top.
-type glance struct {
-	room   *Room
-	topped [maxShelves]shelfSet
+// A moveJudge is a room, with the unfinished shelves that have each kind on top.
+type moveJudge struct {
+	room  *Room
+	onTop [maxShelves]shelfSet
 }
 
 // judgeJoining votes on putting a shelf's top group on its own kind.
-func (g *glance) judgeJoining(from, to int, votes *tipVotes) {
-	r := g.room
+func (j *moveJudge) judgeJoining(from, to int, votes *tipVotes) {
+	r := j.room
 	_, items := r.Top(from)
 	_, there := r.Top(to)
 	votes[tipJoin] = 4
@@ -78,39 +78,39 @@ func (g *glance) judgeJoining(from, to int, votes *tipVotes) {
 	if items == r.Height(from) && (r.empty == 0 || there == r.Height(to)) { // a shelf is won back
 		votes[tipKeepEmpty] = 1
 	}
-	if g.frees(from, items) {
+	if j.uncoversMatch(from, items) {
 		votes[tipLookDown] = 1
 	}
 }
 
 // judgeParking votes on putting a shelf's top group on an empty shelf.
-func (g *glance) judgeParking(from int, votes *tipVotes) {
-	r := g.room
+func (j *moveJudge) judgeParking(from int, votes *tipVotes) {
+	r := j.room
 	kind, items := r.Top(from)
 	if r.empty&(r.empty-1) == 0 {
 		votes[tipKeepEmpty] = -1
 	}
-	votes[tipNearTops] = g.nearness(uint8(kind))
-	if g.frees(from, items) {
+	votes[tipNearTops] = j.nearness(uint8(kind))
+	if j.uncoversMatch(from, items) {
 		votes[tipLookDown] = 1
 	} else if items == 1 {
 		votes[tipNoSingle] = -1
 	}
-	if self := shelfSet(1) << uint(from); r.open&self != 0 && g.topped[kind] != self {
+	if self := shelfSet(1) << uint(from); r.open&self != 0 && j.onTop[kind] != self {
 		votes[tipKeepPairs] = -0.5 // more of the kind could join the group where it lies
 	}
 }
 
-// frees reports whether lifting the top items uncovers a kind that is on top elsewhere.
-func (g *glance) frees(from, items int) bool {
-	kind := g.room.shelves[from].at(g.room.Height(from) - items - 1)
-	return g.topped[kind%maxShelves] != 0
+// uncoversMatch reports whether lifting the top items uncovers a kind that is on top elsewhere.
+func (j *moveJudge) uncoversMatch(from, items int) bool {
+	kind := j.room.shelves[from].at(j.room.Height(from) - items - 1)
+	return j.onTop[kind%maxShelves] != 0
 }
 
 // nearness adds up the items of a kind: one for an item in a top group, and for
 // any other, half as much for each item that lies on it.
-func (g *glance) nearness(kind uint8) (sum float64) {
-	r := g.room
+func (j *moveJudge) nearness(kind uint8) (sum float64) {
+	r := j.room
 	for set := r.liftable(); set != 0; set &= set - 1 {
 		s := r.shelves[set.first()]
 		others := (s ^ pile(kind, maxCapacity)).occupied() & s.occupied()

@@ -61,7 +61,7 @@ func TestNearnessAgreesWithCountingItemByItem(t *testing.T) {
 					}
 				}
 			}
-			if got := (&glance{room: r}).nearness(uint8(kind)); got != want {
+			if got := (&moveJudge{room: r}).nearness(uint8(kind)); got != want {
 				t.Fatalf("in %s, kind %d has nearness %v; want %v", r, kind, got, want)
 			}
 		}

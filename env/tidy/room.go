@@ -133,24 +133,24 @@ func (r *Room) Top(shelf int) (kind, items int) {
 // liftable returns the shelves that are neither empty nor finished.
 func (r *Room) liftable() shelfSet { return (1<<r.count - 1) &^ (r.empty | r.finished) }
 
-// openings notes, for each kind, the open shelves that have it on top.
-type openings [maxShelves]shelfSet
+// openByKind notes, for each kind, the open shelves that have it on top.
+type openByKind [maxShelves]shelfSet
 
-func (r *Room) find(o *openings) {
+func (r *Room) findOpen(o *openByKind) {
 	for set := r.open; set != 0; set &= set - 1 {
 		o[r.tops[set.first()]%maxShelves] |= set & -set
 	}
 }
 
 // targets returns the shelves that take the top of a liftable shelf.
-func (r *Room) targets(o *openings, from int) shelfSet {
+func (r *Room) targets(o *openByKind, from int) shelfSet {
 	return (o[r.tops[from]%maxShelves] | r.empty) &^ (1 << uint(from))
 }
 
 // Moves appends the legal moves to buf.
 func (r *Room) Moves(buf []env.Action) []env.Action {
-	var o openings
-	r.find(&o)
+	var o openByKind
+	r.findOpen(&o)
 	for sources := r.liftable(); sources != 0; sources &= sources - 1 {
 		from := sources.first()
 		for set := r.targets(&o, from); set != 0; set &= set - 1 {
@@ -213,8 +213,8 @@ func (r *Room) Stuck() bool {
 	if r.empty != 0 || r.Solved() {
 		return false
 	}
-	var o openings
-	r.find(&o)
+	var o openByKind
+	r.findOpen(&o)
 	for sources := r.liftable(); sources != 0; sources &= sources - 1 {
 		if r.targets(&o, sources.first()) != 0 {
 			return false

@@ -70,8 +70,8 @@ func (sp *space) observe(r *Room, obs []uint8) {
 	}
 }
 
-// spread turns eight bits into as many bools.
-var spread = func() (bools [256][8]bool) {
+// bitsAsBools turns eight bits into as many bools.
+var bitsAsBools = func() (bools [256][8]bool) {
 	for i := range 256 * 8 {
 		bools[i/8][i%8] = i/8>>(i%8)&1 == 1
 	}
@@ -81,7 +81,7 @@ var spread = func() (bools [256][8]bool) {
 // mask reports whether any move is legal. Unlike those of Room.Moves, its loops have a
 // fixed length: rooms differ from call to call, so a branch on one is mispredicted.
 func (sp *space) mask(r *Room, mask []bool) (movable bool) {
-	var o openings
+	var o openByKind
 	tops, open, bit := r.tops[:sp.shelves], r.open, shelfSet(1)
 	for _, kind := range tops {
 		o[kind%maxShelves] |= open & bit
@@ -96,7 +96,7 @@ func (sp *space) mask(r *Room, mask []bool) (movable bool) {
 		all, liftable, others = all|row, liftable>>1, others<<1|1
 		word |= uint64(row) << (held % 8)
 		for held += n; held >= 8 && len(mask) >= 8; held -= 8 {
-			*(*[8]bool)(mask) = spread[uint8(word)]
+			*(*[8]bool)(mask) = bitsAsBools[uint8(word)]
 			word, mask = word>>8, mask[8:]
 		}
 	}

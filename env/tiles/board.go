@@ -156,8 +156,8 @@ func (b *Board) distance(from, to int) int {
 	return max(rows, -rows) + max(columns, -columns)
 }
 
-// away[side][tile][cell] is how far the tile there is from its own cell; 0 for the gap.
-var away = func() (steps [maxSide + 1][maxSide * maxSide][maxSide * maxSide]uint8) {
+// homeDistance[side][tile][cell] is how far the tile there is from its own cell; 0 for the gap.
+var homeDistance = func() (steps [maxSide + 1][maxSide * maxSide][maxSide * maxSide]uint8) {
 	for side := minSide; side <= maxSide; side++ {
 		for tile := 1; tile < side*side; tile++ {
 			for cell := range side * side {
@@ -171,7 +171,7 @@ var away = func() (steps [maxSide + 1][maxSide * maxSide][maxSide * maxSide]uint
 // manhattan returns the sum of every tile's distance from its own cell.
 func (b *Board) manhattan() (sum int) {
 	for cell, tile := range b.tiles() {
-		sum += int(away[b.side][tile][cell])
+		sum += int(homeDistance[b.side][tile][cell])
 	}
 	return sum
 }

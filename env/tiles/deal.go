@@ -56,26 +56,26 @@ func dealHard(ctx context.Context, rng *rand.Rand, order env.Order) (env.State, 
 	}
 	for {
 		b := shuffled(5, rng)
-		sq, err := newSqueeze(ctx, b, env.Search{Tables: order.Tables})
+		sv, err := newSolver(ctx, b, env.Search{Tables: order.Tables})
 		if err != nil {
 			return nil, env.Solution{}, err
 		}
-		for sq.lower < hardPar && sq.route == nil && ctx.Err() == nil {
-			sq.raise(ctx)
+		for sv.lower < hardPar && sv.route == nil && ctx.Err() == nil {
+			sv.raiseBound(ctx)
 		}
-		if sq.route != nil {
+		if sv.route != nil {
 			continue // proved easier
 		}
-		settling := sq.proofNodes
-		sq.search.Bounded, sq.search.Nodes, sq.proofNodes = true, hardNodes, 0
-		sq.run(ctx)
-		sq.proofNodes += settling
-		sq.search.Nodes = 0
-		for len(sq.route) > 2*sq.lower && ctx.Err() == nil {
-			sq.raise(ctx)
-			sq.shorten(ctx, min(2*sq.width, maxWidth))
+		settling := sv.proofNodes
+		sv.search.Bounded, sv.search.Nodes, sv.proofNodes = true, hardNodes, 0
+		sv.run(ctx)
+		sv.proofNodes += settling
+		sv.search.Nodes = 0
+		for len(sv.route) > 2*sv.lower && ctx.Err() == nil {
+			sv.raiseBound(ctx)
+			sv.shorten(ctx, min(2*sv.width, maxWidth))
 		}
-		return b, sq.solution(), ctx.Err()
+		return b, sv.solution(), ctx.Err()
 	}
 }
 
@@ -108,7 +108,7 @@ func dealByWalk(side int, usual env.Band) dealer {
 func (b *Board) walkToPar(ctx context.Context, position ida.Position, par int, rng *rand.Rand) (env.Solution, error) {
 	back, effort := make([]env.Action, 0, par), int64(0)
 	for last := env.NoMove; len(back) < par; {
-		last = b.wander(last, rng)
+		last = b.randomSlide(last, rng)
 		position.Slide(uint8(last))
 		back = append(back, opposite(last))
 		if len(back) < par {

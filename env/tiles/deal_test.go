@@ -44,7 +44,7 @@ func TestGoldenDeals(t *testing.T) {
 func plainWalk(side int, band env.Band, rng *rand.Rand) Board {
 	b, par := goals[side], band.Draw(rng)
 	for last := env.NoMove; plainPar(b) != par; {
-		last = b.wander(last, rng)
+		last = b.randomSlide(last, rng)
 	}
 	return b
 }

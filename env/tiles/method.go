@@ -17,9 +17,9 @@ var method = &env.Method{
 		tipTurnEnd: {Name: "turn-end", About: "where it is shorter, bring a line's last tile below its cell and turn the line's end around it"},
 	},
 	Stage: func(s env.State, off env.TipSet, route []env.Action) []env.Action {
-		h := newHand(s.(*Board))
-		h.nextStage(off)
-		return h.appendSlides(route)
+		m := newMover(s.(*Board))
+		m.nextStage(off)
+		return m.appendSlides(route)
 	},
 }
 
@@ -27,12 +27,12 @@ var method = &env.Method{
 // if anything does.
 func methodRoute(b *Board) []env.Action {
 	var route []env.Action
-	for h := newHand(b); ; h = newHand(&h.board) {
-		h.nextStage(0)
-		if h.made == 0 {
+	for m := newMover(b); ; m = newMover(&m.board) {
+		m.nextStage(0)
+		if m.made == 0 {
 			return route
 		}
-		route = h.appendSlides(route)
+		route = m.appendSlides(route)
 	}
 }
 
@@ -44,8 +44,8 @@ type line struct {
 }
 
 // nextStage makes the slides that reach the first goal which is not yet met.
-func (h *hand) nextStage(off env.TipSet) {
-	side := h.board.Side()
+func (m *mover) nextStage(off env.TipSet) {
+	side := m.board.Side()
 	for top, left := 0, 0; left < side-2; {
 		rows, columns := side-top, side-left
 		next := line{first: spotAt(top, left), length: columns, along: 1, below: gridWidth}
@@ -55,42 +55,42 @@ func (h *hand) nextStage(off env.TipSet) {
 			next = line{first: next.first, length: rows, along: gridWidth, below: 1}
 			left++
 		}
-		h.workOn(next, off)
-		if h.made > 0 {
+		m.workOn(next, off)
+		if m.made > 0 {
 			return
 		}
 	}
 	// Three tiles are left, and can only turn: if one is in place, so are all.
 	corner := spotAt(side-2, side-2)
-	h.place(h.owner(corner), corner)
-	h.walk(only(spotAt(side-1, side-1)), h.free)
+	m.place(m.owner(corner), corner)
+	m.walkGap(only(spotAt(side-1, side-1)), m.free)
 }
 
 // workOn makes the line's next stage, or else locks the finished line.
-func (h *hand) workOn(l line, off env.TipSet) {
+func (m *mover) workOn(l line, off env.TipSet) {
 	last := l.first + (l.length-1)*l.along
 	for spot := l.first; spot < last-l.along; spot += l.along {
-		h.place(h.owner(spot), spot)
-		if h.made > 0 {
+		m.place(m.owner(spot), spot)
+		if m.made > 0 {
 			return
 		}
 	}
 	second := last - l.along
-	switch tile := h.owner(last); {
-	case h.at(second) != h.owner(second):
-	case h.at(last) == tile:
-		h.free &^= only(second) | only(last)
+	switch tile := m.owner(last); {
+	case m.at(second) != m.owner(second):
+	case m.at(last) == tile:
+		m.free &^= only(second) | only(last)
 		return
-	case h.at(last) == 0 && h.at(last+l.below) == tile:
-		h.step(l.below)
+	case m.at(last) == 0 && m.at(last+l.below) == tile:
+		m.step(l.below)
 		return
 	}
-	other := *h
-	h.endTogether(l, last)
+	other := *m
+	m.endTogether(l, last)
 	if l.length > 2 && !off.Has(tipTurnEnd) {
 		other.turnEnd(l, last)
-		if other.made < h.made {
-			*h = other
+		if other.made < m.made {
+			*m = other
 		}
 	}
 }
@@ -100,20 +100,20 @@ func (h *hand) workOn(l line, off env.TipSet) {
 //
 //	_ A      A B
 //	. B  ->  . _
-func (h *hand) endTogether(l line, last int) {
+func (m *mover) endTogether(l line, last int) {
 	second := last - l.along
-	h.place(h.owner(second), last)
-	if !h.place(h.owner(last), last+l.below) {
+	m.place(m.owner(second), last)
+	if !m.place(m.owner(last), last+l.below) {
 		// B has shut the gap in beside A. The way out needs three rows:
 		//
 		//	_ A      A B
 		//	B .  ->  . _
 		//	. .      . .
-		h.trace(l, "rddlurulddrulurd")
+		m.followPath(l, "rddlurulddrulurd")
 		return
 	}
-	h.walk(only(second), h.free)
-	h.trace(l, "rd")
+	m.walkGap(only(second), m.free)
+	m.followPath(l, "rd")
 }
 
 // turnEnd places A, brings B below its cell, and turns the line's end around it.
@@ -121,33 +121,33 @@ func (h *hand) endTogether(l line, last int) {
 //
 //	P A .      P A B
 //	_ . B  ->  _ . .
-func (h *hand) turnEnd(l line, last int) {
+func (m *mover) turnEnd(l line, last int) {
 	second := last - l.along
-	h.place(h.owner(second), second)
-	if h.at(last) == h.owner(last) {
+	m.place(m.owner(second), second)
+	if m.at(last) == m.owner(last) {
 		return
 	}
-	h.place(h.owner(last), last+l.below)
-	if h.at(last) == 0 {
-		h.trace(l, "d")
+	m.place(m.owner(last), last+l.below)
+	if m.at(last) == 0 {
+		m.followPath(l, "d")
 		return
 	}
-	h.walk(only(second-l.along+l.below), h.free)
-	h.trace(l, "urrdluld")
+	m.walkGap(only(second-l.along+l.below), m.free)
+	m.followPath(l, "urrdluld")
 }
 
-// trace leads the gap up, down, left and right, as if the line were a row.
-func (h *hand) trace(l line, path string) {
+// followPath leads the gap up, down, left and right, as if the line were a row.
+func (m *mover) followPath(l line, path string) {
 	for _, way := range path {
 		switch way {
 		case 'u':
-			h.step(-l.below)
+			m.step(-l.below)
 		case 'd':
-			h.step(l.below)
+			m.step(l.below)
 		case 'l':
-			h.step(-l.along)
+			m.step(-l.along)
 		case 'r':
-			h.step(l.along)
+			m.step(l.along)
 		}
 	}
 }

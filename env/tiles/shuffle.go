@@ -20,8 +20,8 @@ func shuffled(side int, rng *rand.Rand) *Board {
 	return &b
 }
 
-// wander makes a random slide other than the one that undoes last, and returns it.
-func (b *Board) wander(last env.Action, rng *rand.Rand) env.Action {
+// randomSlide makes a random slide other than the one that undoes last, and returns it.
+func (b *Board) randomSlide(last env.Action, rng *rand.Rand) env.Action {
 	var choices [4]env.Action
 	n := 0
 	for slide, tiles := range reach[b.side][b.gap] {
@@ -46,6 +46,6 @@ func mutate(s env.State, rng *rand.Rand) { s.(*Board).walk(1+rng.IntN(6), rng) }
 func (b *Board) walk(slides int, rng *rand.Rand) {
 	last := env.NoMove
 	for range slides {
-		last = b.wander(last, rng)
+		last = b.randomSlide(last, rng)
 	}
 }

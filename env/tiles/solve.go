@@ -45,18 +45,18 @@ func solve(ctx context.Context, s env.State, search env.Search) (env.Solution, e
 	if search.Bounded && search.Nodes == 0 && search.Time == 0 {
 		search.Nodes = quickNodes
 	}
-	sq, err := newSqueeze(ctx, b, search)
+	sv, err := newSolver(ctx, b, search)
 	if err != nil {
 		return env.Solution{}, err
 	}
-	sq.run(ctx)
-	return sq.solution(), ctx.Err()
+	sv.run(ctx)
+	return sv.solution(), ctx.Err()
 }
 
-// A squeeze closes in on par from both sides. IDA* raises a lower bound, and
+// A solver closes in on par from both sides. IDA* raises a lower bound, and
 // ever wider beams shorten a route. Where they meet, par is proved, and IDA*
 // is spared its last and costliest round.
-type squeeze struct {
+type solver struct {
 	board    *Board
 	position ida.Position
 	search   env.Search
@@ -72,7 +72,7 @@ type squeeze struct {
 	beamNodes int64
 }
 
-func newSqueeze(ctx context.Context, b *Board, search env.Search) (*squeeze, error) {
+func newSolver(ctx context.Context, b *Board, search env.Search) (*solver, error) {
 	tables, err := openTables(ctx, b, search.Tables)
 	if err != nil {
 		return nil, err
@@ -80,42 +80,42 @@ func newSqueeze(ctx context.Context, b *Board, search env.Search) (*squeeze, err
 	if search.Bounded {
 		beam.Prepare(b.Side()) // before the clock starts
 	}
-	sq := &squeeze{board: b, search: search, start: time.Now(), position: tables.Place(b.tiles())}
-	sq.lower = sq.position.Estimate()
-	return sq, nil
+	sv := &solver{board: b, search: search, start: time.Now(), position: tables.Place(b.tiles())}
+	sv.lower = sv.position.Estimate()
+	return sv, nil
 }
 
-func (sq *squeeze) run(ctx context.Context) {
+func (sv *solver) run(ctx context.Context) {
 	inTime := ctx
-	if sq.search.Time > 0 {
+	if sv.search.Time > 0 {
 		var cancel context.CancelFunc
-		inTime, cancel = context.WithDeadline(ctx, sq.start.Add(sq.search.Time))
+		inTime, cancel = context.WithDeadline(ctx, sv.start.Add(sv.search.Time))
 		defer cancel()
 	}
-	for !sq.proved() && sq.spent() < 1 && ctx.Err() == nil {
-		switch width := sq.nextWidth(); {
+	for !sv.proved() && sv.spent() < 1 && ctx.Err() == nil {
+		switch width := sv.nextWidth(); {
 		case width == 0:
-			sq.raise(inTime)
-		case sq.route == nil:
-			sq.shorten(ctx, width)
+			sv.raiseBound(inTime)
+		case sv.route == nil:
+			sv.shorten(ctx, width)
 		default:
-			sq.shorten(inTime, width)
+			sv.shorten(inTime, width)
 		}
 	}
-	if sq.route == nil { // however small the budget, there is a route
-		sq.shorten(ctx, firstWidth)
+	if sv.route == nil { // however small the budget, there is a route
+		sv.shorten(ctx, firstWidth)
 	}
 }
 
-func (sq *squeeze) proved() bool { return sq.route != nil && len(sq.route) == sq.lower }
+func (sv *solver) proved() bool { return sv.route != nil && len(sv.route) == sv.lower }
 
 // spent returns the share of the budget that is gone.
-func (sq *squeeze) spent() (share float64) {
-	if sq.search.Nodes > 0 {
-		share = float64(sq.proofNodes+sq.beamNodes) / float64(sq.search.Nodes)
+func (sv *solver) spent() (share float64) {
+	if sv.search.Nodes > 0 {
+		share = float64(sv.proofNodes+sv.beamNodes) / float64(sv.search.Nodes)
 	}
-	if sq.search.Time > 0 {
-		share = max(share, float64(time.Since(sq.start))/float64(sq.search.Time))
+	if sv.search.Time > 0 {
+		share = max(share, float64(time.Since(sv.start))/float64(sv.search.Time))
 	}
 	return share
 }
@@ -124,31 +124,31 @@ func (sq *squeeze) spent() (share float64) {
 const roundGrowth = 6
 
 // nextWidth returns the width of the beam to run next, or 0 if IDA* should go on.
-func (sq *squeeze) nextWidth() int {
+func (sv *solver) nextWidth() int {
 	headStart := int64(proofHeadStart)
-	if sq.search.Bounded {
+	if sv.search.Bounded {
 		headStart = boundedHeadStart
 	}
-	nextRound := sq.round * roundGrowth
+	nextRound := sv.round * roundGrowth
 	switch {
-	case sq.proofNodes+nextRound < headStart && sq.spent() < 0.02:
+	case sv.proofNodes+nextRound < headStart && sv.spent() < 0.02:
 		return 0
-	case sq.route == nil:
+	case sv.route == nil:
 		return firstWidth
 	}
 	// While a proof is in reach, beams get a small part of what its next round will cost.
-	inReach := sq.proofInReach()
-	if inReach && sq.beamNodes*widthGrowth > nextRound/4 {
+	inReach := sv.proofInReach()
+	if inReach && sv.beamNodes*widthGrowth > nextRound/4 {
 		return 0
 	}
 	// The last beam should be the widest that fits, so skip a step that would crowd it out.
-	affordable := float64(sq.width) * 0.85 * (1 - sq.spent()) / max(sq.beamShare, 1e-12)
-	width := sq.width * widthGrowth
+	affordable := float64(sv.width) * 0.85 * (1 - sv.spent()) / max(sv.beamShare, 1e-12)
+	width := sv.width * widthGrowth
 	if !inReach && affordable < float64(width*widthGrowth) {
 		width = int(affordable)
 	}
 	width = min(width, maxWidth)
-	if width <= sq.width || float64(width) > affordable {
+	if width <= sv.width || float64(width) > affordable {
 		return 0
 	}
 	return width
@@ -156,58 +156,58 @@ func (sq *squeeze) nextWidth() int {
 
 // proofInReach guesses whether IDA* can end within the budget, if par is about
 // a tenth under the route's length.
-func (sq *squeeze) proofInReach() bool {
-	spent := sq.spent()
+func (sv *solver) proofInReach() bool {
+	spent := sv.spent()
 	if spent == 0 {
 		return true
 	}
-	slack := 0.1 / math.Log2(float64(sq.width)/firstWidth+2) // wider beams come closer
-	rounds := (float64(len(sq.route))*(1-slack) - float64(sq.lower)) / 2
-	nodesLeft := float64(sq.proofNodes+sq.beamNodes) * (1 - spent) / spent
-	if !sq.search.Bounded {
+	slack := 0.1 / math.Log2(float64(sv.width)/firstWidth+2) // wider beams come closer
+	rounds := (float64(len(sv.route))*(1-slack) - float64(sv.lower)) / 2
+	nodesLeft := float64(sv.proofNodes+sv.beamNodes) * (1 - spent) / spent
+	if !sv.search.Bounded {
 		nodesLeft *= 100 // a proof was asked for, so doubt counts in its favour
 	}
-	return float64(sq.round)*math.Pow(roundGrowth, rounds) < nodesLeft
+	return float64(sv.round)*math.Pow(roundGrowth, rounds) < nodesLeft
 }
 
-// raise runs one round of IDA*, which finds a shortest route or lifts the lower bound.
-func (sq *squeeze) raise(ctx context.Context) {
+// raiseBound runs one round of IDA*, which finds a shortest route or lifts the lower bound.
+func (sv *solver) raiseBound(ctx context.Context) {
 	maxNodes, threads := int64(ida.NoLimit), 1
-	if sq.search.Nodes > 0 {
-		maxNodes = sq.search.Nodes - sq.proofNodes - sq.beamNodes
+	if sv.search.Nodes > 0 {
+		maxNodes = sv.search.Nodes - sv.proofNodes - sv.beamNodes
 	}
-	if sq.round*roundGrowth >= parallelNodes {
-		threads = sq.search.Threads
+	if sv.round*roundGrowth >= parallelNodes {
+		threads = sv.search.Threads
 	}
-	result := sq.position.Search(ctx, sq.lower, maxNodes, threads)
-	sq.proofNodes += result.Nodes
+	result := sv.position.Search(ctx, sv.lower, maxNodes, threads)
+	sv.proofNodes += result.Nodes
 	switch {
 	case result.Found:
-		sq.route = asActions(result.Route)
+		sv.route = asActions(result.Route)
 	case !result.Stopped:
-		sq.lower += 2
-		sq.round = result.Nodes
+		sv.lower += 2
+		sv.round = result.Nodes
 	}
 }
 
-func (sq *squeeze) shorten(ctx context.Context, width int) {
-	before := sq.spent()
-	route, nodes := sq.board.shortRoute(ctx, width)
-	sq.beamNodes += nodes
-	sq.width, sq.beamShare = width, sq.spent()-before
-	if route != nil && (sq.route == nil || len(route) < len(sq.route)) {
-		sq.route = route
+func (sv *solver) shorten(ctx context.Context, width int) {
+	before := sv.spent()
+	route, nodes := sv.board.shortRoute(ctx, width)
+	sv.beamNodes += nodes
+	sv.width, sv.beamShare = width, sv.spent()-before
+	if route != nil && (sv.route == nil || len(route) < len(sv.route)) {
+		sv.route = route
 	}
 }
 
-func (sq *squeeze) solution() env.Solution {
-	found := env.Solution{Status: env.Bounded, Route: sq.route, LowerBound: sq.lower, Effort: sq.proofNodes + sq.beamNodes}
-	if sq.proved() {
+func (sv *solver) solution() env.Solution {
+	found := env.Solution{Status: env.Bounded, Route: sv.route, LowerBound: sv.lower, Effort: sv.proofNodes + sv.beamNodes}
+	if sv.proved() {
 		found.Status = env.Optimal
 	}
 	const worthLargeTables = 20_000 // below this many nodes, opening them costs more
-	found.LargeHelps = !sq.search.Bounded && sq.search.Tables != env.LargeTables &&
-		ida.HasLarge(sq.board.Side()) && sq.proofNodes > worthLargeTables
+	found.LargeHelps = !sv.search.Bounded && sv.search.Tables != env.LargeTables &&
+		ida.HasLarge(sv.board.Side()) && sv.proofNodes > worthLargeTables
 	return found
 }
 

@@ -1,12 +1,12 @@
 package search
 
-// owed is a lower bound on the extras to come. A kind ends in a home, so it must
+// opensNeeded is a lower bound on the extras to come. A kind ends in a home, so it must
 // open one unless it is buried at a bottom, or has a home that it is not leaving.
-func (s *searcher) owed(n *node) int {
-	return (s.kinds &^ (n.buried | n.homed&^n.leaving)).size()
+func (s *searcher) opensNeeded(n *node) int {
+	return (s.kinds &^ (n.atBottom | n.homed&^n.leaving)).size()
 }
 
-// locked reports whether it is proved that the extras owed will not do.
+// deadlocked reports whether it is proved that the extras owed will not do.
 //
 // With no other extra, nothing is split, and a kind that has no home but lies at
 // a bottom gets none until such a bottom is uncovered. While it waits, its
@@ -21,13 +21,13 @@ func (s *searcher) owed(n *node) int {
 // order is of no account. Any group of a kind that is not waiting just vanishes.
 // So does a waiting group, once another of its kind has been on top with room
 // for it. A kind that still waits at the end of that game waits in every real one.
-func (s *searcher) locked(n *node) bool {
+func (s *searcher) deadlocked(n *node) bool {
 	var kinds [Width]struct {
 		once, twice uint8 // bit r−1 tells that one, or two, groups have had room for r items
 		stalled     set   // the shelves that stand still under this kind
 	}
 	var stacks [Width]stack // of the stalled shelves
-	waiting, stalled := n.buried&^n.homed, set(0)
+	waiting, stalled := n.atBottom&^n.homed, set(0)
 	for todo := n.mixed; todo != 0 && waiting != 0; {
 		shelf := todo.first()
 		st, fresh := n.row(shelf).stack, !stalled.has(shelf)

@@ -10,10 +10,10 @@ type choice struct {
 type sort uint8
 
 const (
-	joining   sort = iota
-	opening        // whose kind's fate is left open
-	lodging        // an opening whose kind must leave the home again
-	splitting      // after which the same kind moves again
+	joining        sort = iota
+	opening             // whose kind's fate is left open
+	openingToLeave      // an opening whose kind must leave the home again
+	splitting           // after which the same kind moves again
 )
 
 // choose lists the moves of the given kinds in n.choices, the likeliest first.
@@ -21,16 +21,16 @@ const (
 // It reports false if it may have left some out for want of spare extras.
 func (s *searcher) choose(n *node, kinds set, spare int) (complete bool) {
 	n.choices = n.choices[:0]
-	takers := kinds.when(n.empty != 0) &^ n.kept
-	owing := takers &^ (n.buried | n.homed)
-	s.chooseOpens(n, owing&n.paired, spare > 0)
+	canOpen := kinds.when(n.empty != 0) &^ n.kept
+	needHome := canOpen &^ (n.atBottom | n.homed)
+	s.chooseOpens(n, needHome&n.paired, spare > 0)
 	splittable := s.chooseJoins(n, kinds&n.paired)
-	s.chooseOpens(n, owing&^n.paired, false)
+	s.chooseOpens(n, needHome&^n.paired, false)
 	if spare == 0 {
 		return splittable|n.empty == 0
 	}
-	s.chooseOpens(n, takers&^owing&n.paired, true)
-	s.chooseOpens(n, takers&^owing&^n.paired, false)
+	s.chooseOpens(n, canOpen&^needHome&n.paired, true)
+	s.chooseOpens(n, canOpen&^needHome&^n.paired, false)
 	s.chooseSplits(n, splittable)
 	return true
 }
@@ -43,7 +43,7 @@ func (s *searcher) choose(n *node, kinds set, spare int) (complete bool) {
 func (s *searcher) chooseJoins(n *node, kinds set) (splittable set) {
 	for ; kinds != 0; kinds = kinds.rest() {
 		tops := n.row(kinds.first()).on
-		for targets := tops & n.roomy; targets != 0; targets = targets.rest() {
+		for targets := tops & n.hasRoom; targets != 0; targets = targets.rest() {
 			to := targets.first()
 			room := n.row(to).stack.room()
 			for sources := tops &^ only(to); sources != 0; sources = sources.rest() {
@@ -71,7 +71,7 @@ func (s *searcher) chooseOpens(n *node, kinds set, mayLeave bool) {
 		n.choices = append(n.choices, choice{sort: opening, from: uint8(sources.first())})
 		for sources = sources.rest(); mayLeave && sources != 0; sources = sources.rest() {
 			if from := sources.first(); int(kind.slack) >= n.row(from).stack.below().room() {
-				n.choices = append(n.choices, choice{sort: lodging, from: uint8(from)})
+				n.choices = append(n.choices, choice{sort: openingToLeave, from: uint8(from)})
 			}
 		}
 	}
@@ -80,7 +80,7 @@ func (s *searcher) chooseOpens(n *node, kinds set, mayLeave bool) {
 func (s *searcher) chooseSplits(n *node, kinds set) {
 	for ; kinds != 0; kinds = kinds.rest() {
 		tops := n.row(kinds.first()).on
-		for targets := tops & n.roomy; targets != 0; targets = targets.rest() {
+		for targets := tops & n.hasRoom; targets != 0; targets = targets.rest() {
 			to := targets.first()
 			for sources := tops &^ only(to); sources != 0; sources = sources.rest() {
 				if from := sources.first(); s.items(n.row(from).stack) > n.row(to).stack.room() {

@@ -51,17 +51,17 @@ type node struct {
 
 type summary struct {
 	empty, mixed set // of shelves
-	roomy        set // shelves with room above their top group
+	hasRoom      set // shelves with room above their top group
 
-	homed   set // kinds that have a home
-	buried  set // kinds at the bottom of a mixed shelf
-	paired  set // kinds on top of two shelves or more
-	rooted  set // kinds whose slack is negative
-	kept    set // kinds promised a home from now on
-	leaving set // kinds promised to be without a home at some time
+	homed       set // kinds that have a home
+	atBottom    set // kinds at the bottom of a mixed shelf
+	paired      set // kinds on top of two shelves or more
+	cannotLeave set // kinds whose slack is negative
+	kept        set // kinds promised a home from now on
+	leaving     set // kinds promised to be without a home at some time
 
-	moves uint32 // the length of the route that leads here
-	loose bool   // locked was false above this node, and no join has been made since
+	moves      uint32 // the length of the route that leads here
+	noDeadlock bool   // deadlocked was false above this node, and no join has been made since
 }
 
 // Row i describes both shelf i and kind i, so that a small room is one short copy.
@@ -79,7 +79,7 @@ func (n *node) row(i uint) *row { return &n.rows[i%Width] }
 
 func (n *node) put(shelf uint, st stack) {
 	n.row(shelf).stack = st
-	n.roomy = n.roomy&^only(shelf) | set(st.room()+7)>>3<<(shelf%Width)
+	n.hasRoom = n.hasRoom&^only(shelf) | set(st.room()+7)>>3<<(shelf%Width)
 }
 
 // fork returns a copy of n, which lasts until n is forked again.
@@ -115,7 +115,7 @@ func (s *searcher) load(n *node, shelves []uint64) (groups int) {
 		}
 		n.row(shelf).stack = st
 		n.mixed |= only(shelf)
-		n.buried |= only(bottom)
+		n.atBottom |= only(bottom)
 		s.bottoms[bottom] |= only(shelf)
 	}
 	for shelves := n.mixed; shelves != 0; shelves = shelves.rest() {
@@ -124,8 +124,8 @@ func (s *searcher) load(n *node, shelves []uint64) (groups int) {
 	return groups
 }
 
-// note adds a move to the route.
-func (s *searcher) note(n *node, from, to uint) {
+// recordMove adds a move to the route.
+func (s *searcher) recordMove(n *node, from, to uint) {
 	s.route[n.moves%maxRoute] = env.Action(from*Width + to)
 	n.moves++
 }
@@ -140,9 +140,9 @@ func (s *searcher) items(st stack) int {
 
 // join moves a whole group onto its own kind.
 func (s *searcher) join(n *node, from, to uint) {
-	n.loose = false
+	n.noDeadlock = false
 	n.put(to, n.row(to).stack-stack(s.items(n.row(from).stack)))
-	s.note(n, from, to)
+	s.recordMove(n, from, to)
 	s.lift(n, from)
 }
 
@@ -153,7 +153,7 @@ func (s *searcher) open(n *node, from uint) {
 	n.empty &^= only(to)
 	n.row(st.kind()).on |= only(to)
 	n.homed |= only(st.kind())
-	s.note(n, from, to)
+	s.recordMove(n, from, to)
 	s.lift(n, from)
 }
 
@@ -162,7 +162,7 @@ func (s *searcher) split(n *node, from, to uint) {
 	room := stack(n.row(to).stack.room())
 	n.put(to, n.row(to).stack-room)
 	n.put(from, n.row(from).stack+room)
-	s.note(n, from, to)
+	s.recordMove(n, from, to)
 }
 
 // lift takes a shelf's top group away.
@@ -172,7 +172,7 @@ func (s *searcher) lift(n *node, from uint) {
 	n.row(kind).on &^= only(from)
 	n.paired &^= only(kind).when(n.row(kind).on.rest() == 0)
 	if st.below() != 0 {
-		n.tighten(kind, st.below().room())
+		n.reduceSlack(kind, st.below().room())
 	} else if n.row(kind).on&^n.mixed == 0 {
 		n.homed &^= only(kind)
 		n.leaving &^= only(kind)
@@ -196,7 +196,7 @@ func (s *searcher) keep(n *node, kind uint) {
 // uncover leaves st on a shelf, less the groups of kept kinds at its top.
 func (s *searcher) uncover(n *node, shelf uint, st stack) {
 	for ; n.kept.has(st.kind()); st = st.below() {
-		s.note(n, shelf, uint(s.homes[st.kind()]))
+		s.recordMove(n, shelf, uint(s.homes[st.kind()]))
 	}
 	n.put(shelf, st)
 	if st == 0 {
@@ -210,14 +210,14 @@ func (s *searcher) uncover(n *node, shelf uint, st stack) {
 	if st.below() == 0 {
 		n.mixed &^= only(shelf)
 		n.homed |= only(kind)
-		n.tighten(kind, s.capacity-st.room())
-		n.buried &^= only(kind).when(s.bottoms[kind]&n.mixed == 0)
+		n.reduceSlack(kind, s.capacity-st.room())
+		n.atBottom &^= only(kind).when(s.bottoms[kind]&n.mixed == 0)
 	}
 }
 
-func (n *node) tighten(kind uint, by int) {
+func (n *node) reduceSlack(kind uint, by int) {
 	n.row(kind).slack -= int32(by)
-	n.rooted |= only(kind).when(n.row(kind).slack < 0)
+	n.cannotLeave |= only(kind).when(n.row(kind).slack < 0)
 }
 
 // key hashes the node and the kinds that may move next, whatever the order of the shelves.

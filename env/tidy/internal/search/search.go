@@ -32,8 +32,8 @@ type Room struct {
 
 // The nodes that the early stages of Solve may each take.
 const (
-	glance = 400
-	stint  = 50_000
+	quickProofNodes = 400
+	stageNodes      = 50_000
 )
 
 // A searcher holds the memory of one search at a time.
@@ -48,12 +48,12 @@ type searcher struct {
 	best           []env.Action
 	table          table
 
-	ctx            context.Context
-	deadline       time.Time
-	nodes, budget  int64
-	pause, stageTo int64 // the counts of nodes at which to look up, and to end the stage
-	over           bool  // this descent must unwind: it found a route, or ran out
-	spent          bool  // the whole search must end
+	ctx               context.Context
+	deadline          time.Time
+	nodes, budget     int64
+	checkAt, stageEnd int64 // the counts of nodes at which to look up, and to end the stage
+	unwinding         bool  // this descent must unwind: it found a route, or ran out
+	exhausted         bool  // the whole search must end
 
 	route [maxRoute]env.Action // the current path
 }
@@ -74,7 +74,7 @@ func Solve(ctx context.Context, room Room, limits env.Search) (env.Solution, err
 	s.run(limits)
 	solution := s.solution()
 	var err error
-	if s.spent {
+	if s.exhausted {
 		err = ctx.Err()
 	}
 	s.ctx, s.best, s.table.slots = nil, nil, nil // the pool must not keep these alive
@@ -85,9 +85,9 @@ func Solve(ctx context.Context, room Room, limits env.Search) (env.Solution, err
 func (s *searcher) begin(ctx context.Context, room Room, limits env.Search) {
 	s.rows, s.capacity, s.kinds = max(len(room.Shelves), room.Kinds+1), room.Capacity, (1<<room.Kinds-1)<<1
 	s.joins = s.load(&s.root, room.Shelves) - room.Kinds
-	s.lower = s.owed(&s.root)
+	s.lower = s.opensNeeded(&s.root)
 	s.table.reset()
-	s.ctx, s.deadline, s.nodes, s.budget, s.spent = ctx, time.Time{}, 0, math.MaxInt64/2, false
+	s.ctx, s.deadline, s.nodes, s.budget, s.exhausted = ctx, time.Time{}, 0, math.MaxInt64/2, false
 	if limits.Nodes > 0 {
 		s.budget = min(s.budget, limits.Nodes)
 	}
@@ -97,16 +97,16 @@ func (s *searcher) begin(ctx context.Context, room Room, limits env.Search) {
 }
 
 // run goes through the stages, each of which does nothing once the room is
-// settled. A glance settles most rooms. A hard one gets a route before the long
-// proof begins, so that it has one when the budget ends.
+// settled. A quick proof settles most rooms. A hard one gets a route before the
+// long proof begins, so that it has one when the budget ends.
 func (s *searcher) run(limits env.Search) {
-	s.prove(min(glance, s.budget/2))
+	s.prove(min(quickProofNodes, s.budget/2))
 	if s.settled() {
 		return
 	}
 	s.decide()
-	s.prove(stint)
-	s.shorten(stint)
+	s.prove(stageNodes)
+	s.shorten(stageNodes)
 	switch {
 	case !limits.Bounded:
 		s.prove(s.budget)
@@ -117,10 +117,10 @@ func (s *searcher) run(limits env.Search) {
 
 // prove raises the lower bound until a route meets it.
 func (s *searcher) prove(nodes int64) {
-	s.stage(nodes)
-	for s.goesOn() {
+	s.startStage(nodes)
+	for s.nextDescent() {
 		bound := s.descend(s.fork(&s.root), s.lower)
-		if !s.over {
+		if !s.unwinding {
 			s.lower = bound
 		}
 	}
@@ -128,10 +128,10 @@ func (s *searcher) prove(nodes int64) {
 
 // decide finds some route, or proves that there is none.
 func (s *searcher) decide() {
-	s.stage(s.budget)
-	if s.goesOn() {
-		s.anyway(s.fork(&s.root))
-		if !s.over {
+	s.startStage(s.budget)
+	if s.nextDescent() {
+		s.anyRoute(s.fork(&s.root))
+		if !s.unwinding {
 			s.lower = never
 		}
 	}
@@ -139,66 +139,68 @@ func (s *searcher) decide() {
 
 // shorten looks for ever shorter routes than the best.
 func (s *searcher) shorten(nodes int64) {
-	s.stage(nodes)
-	for s.goesOn() {
+	s.startStage(nodes)
+	for s.nextDescent() {
 		extras := len(s.best) - s.joins
 		s.descend(s.fork(&s.root), extras-1)
-		if !s.over {
+		if !s.unwinding {
 			s.lower = extras
 		}
 	}
 }
 
-// stage allows the descents that follow that many nodes in all.
-func (s *searcher) stage(nodes int64) { s.pause, s.stageTo = s.nodes, min(s.nodes+nodes, s.budget) }
+// startStage allows the descents that follow that many nodes in all.
+func (s *searcher) startStage(nodes int64) {
+	s.checkAt, s.stageEnd = s.nodes, min(s.nodes+nodes, s.budget)
+}
 
-// goesOn readies the next descent, if the stage has need and means for one.
-func (s *searcher) goesOn() bool {
-	s.over = false
-	return !s.settled() && !s.spent && s.nodes < s.stageTo
+// nextDescent readies the next descent, if the stage has need and means for one.
+func (s *searcher) nextDescent() bool {
+	s.unwinding = false
+	return !s.settled() && !s.exhausted && s.nodes < s.stageEnd
 }
 
 func (s *searcher) settled() bool {
 	return s.lower >= never || s.best != nil && len(s.best) == s.joins+s.lower
 }
 
-// tick counts a node, unless the descent must end instead.
-func (s *searcher) tick() {
-	if s.nodes == s.pause {
-		s.lookUp()
+// countNode counts a node, unless the descent must end instead.
+func (s *searcher) countNode() {
+	if s.nodes == s.checkAt {
+		s.checkLimits()
 		return
 	}
 	s.nodes++
 }
 
-// lookUp is tick with a look at the budgets and the context.
-func (s *searcher) lookUp() {
+// checkLimits is tick with a look at the budgets and the context.
+func (s *searcher) checkLimits() {
 	const interval = 1024
 	if s.nodes > 0 && (s.ctx.Err() != nil || !s.deadline.IsZero() && time.Now().After(s.deadline)) {
-		s.spent = true
+		s.exhausted = true
 	}
-	s.over = s.spent || s.nodes == s.stageTo
-	if !s.over {
-		s.pause = min(s.nodes+interval, s.stageTo)
+	s.unwinding = s.exhausted || s.nodes == s.stageEnd
+	if !s.unwinding {
+		s.checkAt = min(s.nodes+interval, s.stageEnd)
 		s.nodes++
 	}
 }
 
-// learn records a node's lower bound, and ends the search if memory is full.
-func (s *searcher) learn(key uint64, bound int) {
+// storeBound records a node's lower bound, and ends the search if memory is full.
+func (s *searcher) storeBound(key uint64, bound int) {
 	s.table.store(key, min(bound, never))
-	if s.table.facts == maxFacts {
-		s.spent, s.over = true, true
+	if s.table.entries == maxEntries {
+		s.exhausted, s.unwinding = true, true
 	}
 }
 
-// arrive takes the route to a node with no mixed shelf, once its homes are merged.
-func (s *searcher) arrive(n *node) {
+// finishRoute takes the route to a node with no mixed shelf, once its homes are merged.
+func (s *searcher) finishRoute(n *node) {
 	for n.paired != 0 {
 		s.keep(n, n.paired.first())
 	}
 	s.best = append(make([]env.Action, 0, n.moves), s.route[:n.moves]...)
-	s.over = true
+	s.unwinding = true
 }
 
 func (s *searcher) solution() env.Solution {

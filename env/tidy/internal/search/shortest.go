@@ -22,26 +22,26 @@ const never = 1 << 14
 // that the kind leaves, which its slack or the bound mostly forbids at once.
 func (s *searcher) descend(n *node, left int) int {
 	bound := never
-	for n.leaving&n.rooted == 0 {
+	for n.leaving&n.cannotLeave == 0 {
 		undecided := n.paired & n.homed &^ n.leaving
-		if sure := undecided & n.rooted; sure != 0 {
-			s.keep(n, sure.first())
+		if mustKeep := undecided & n.cannotLeave; mustKeep != 0 {
+			s.keep(n, mustKeep.first())
 			continue
 		}
-		spare := left - s.owed(n)
+		spare := left - s.opensNeeded(n)
 		switch kind := undecided.first(); {
 		case spare < 0:
 			return min(bound, left-spare)
 		case undecided == 0:
 			return min(bound, s.visit(n, s.kinds, left, spare))
-		case spare == 0 && !n.buried.has(kind): // it could not pay for another home
+		case spare == 0 && !n.atBottom.has(kind): // it could not pay for another home
 			bound = min(bound, left+1)
 			s.keep(n, kind)
 		default:
 			child := s.fork(n)
 			s.keep(child, kind)
 			bound = min(bound, s.descend(child, left))
-			if s.over {
+			if s.unwinding {
 				return 0
 			}
 			n.leaving |= only(kind)
@@ -54,7 +54,7 @@ func (s *searcher) descend(n *node, left int) int {
 // given kinds may move next. Of the extras that are left, spare are not owed.
 func (s *searcher) visit(n *node, kinds set, left, spare int) int {
 	if n.mixed == 0 {
-		s.arrive(n)
+		s.finishRoute(n)
 		return 0
 	}
 	bound := never
@@ -68,11 +68,11 @@ func (s *searcher) visit(n *node, kinds set, left, spare int) int {
 	case 1: // not worth a copy or a look in the table
 		return min(bound, s.try(n, n.choices[0], left, spare))
 	}
-	if spare == 0 && !n.loose {
-		if s.locked(n) {
+	if spare == 0 && !n.noDeadlock {
+		if s.deadlocked(n) {
 			return left + 1
 		}
-		n.loose = true
+		n.noDeadlock = true
 	}
 	key := s.key(n, kinds)
 	if known := s.table.bound(key); known > left {
@@ -80,18 +80,18 @@ func (s *searcher) visit(n *node, kinds set, left, spare int) int {
 	}
 	for _, c := range n.choices {
 		bound = min(bound, s.try(s.fork(n), c, left, spare))
-		if s.over {
+		if s.unwinding {
 			return 0
 		}
 	}
-	s.learn(key, bound)
+	s.storeBound(key, bound)
 	return bound
 }
 
 // try makes a move in n and goes on from there.
 func (s *searcher) try(n *node, c choice, left, spare int) int {
-	s.tick()
-	if s.over {
+	s.countNode()
+	if s.unwinding {
 		return 0
 	}
 	from, to := uint(c.from), uint(c.to)
@@ -104,7 +104,7 @@ func (s *searcher) try(n *node, c choice, left, spare int) int {
 		s.split(n, from, to)
 		return 1 + s.visit(n, kind, left-1, spare-1)
 	}
-	n.leaving |= kind.when(c.sort == lodging)
+	n.leaving |= kind.when(c.sort == openingToLeave)
 	s.open(n, from)
 	return 1 + s.descend(n, left-1)
 }

@@ -50,15 +50,15 @@ func (g grid) stride(slide uint8) int {
 	return [4]int{up: int(g), down: -int(g), left: 1, right: -1}[slide&3]
 }
 
-// An exit is a legal slide, and the cell whose tile it moves.
-type exit struct{ slide, from uint8 }
+// A legalSlide is a slide, with the cell whose tile it moves.
+type legalSlide struct{ slide, from uint8 }
 
-// exits lists the legal slides for each cell of the gap, in ascending order.
-func (g grid) exits() (all [maxCells][]exit) {
+// legalSlides lists the legal slides for each cell of the gap, in ascending order.
+func (g grid) legalSlides() (all [maxCells][]legalSlide) {
 	for gap := range g.cells() {
 		for slide := range uint8(noSlide) {
 			if from := gap + g.stride(slide); from >= 0 && from < g.cells() && g.distance(gap, from) == 1 {
-				all[gap] = append(all[gap], exit{slide, uint8(from)})
+				all[gap] = append(all[gap], legalSlide{slide, uint8(from)})
 			}
 		}
 	}

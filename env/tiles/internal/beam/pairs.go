@@ -92,8 +92,8 @@ func (p *Pairs) Present(cells *Cells, buf []int32) []int32 {
 // depends on the moving tile alone is kept at that tile's own two entries.
 type Table struct {
 	*Pairs
-	weights []int16
-	exits   [maxCells][]exit
+	weights     []int16
+	legalSlides [maxCells][]legalSlide
 	// rows[gap][slide] is where the rows of that edge start in changes.
 	rows      [maxCells][4]int
 	rowLength int
@@ -107,12 +107,12 @@ type row [pairCells*pairCells + 256]int16
 // Compile returns the table of the weights, one for each feature, and keeps them.
 func (p *Pairs) Compile(weights []int16) *Table {
 	n := p.cells()
-	t := &Table{Pairs: p, weights: weights, exits: p.exits(), rowLength: n * pairCells}
+	t := &Table{Pairs: p, weights: weights, legalSlides: p.legalSlides(), rowLength: n * pairCells}
 	edges := 2 * (n - int(p.grid))
 	t.changes = make([]int16, edges*n*t.rowLength+len(row{}))
 	square, start := t.square(), 0
 	for gap := range n {
-		for _, e := range t.exits[gap] {
+		for _, e := range t.legalSlides[gap] {
 			if e.slide == up || e.slide == left {
 				t.rows[gap][e.slide], t.rows[e.from][e.slide^1] = start, start
 				t.fillEdge(t.changes[start:], square, int(e.from), gap)
@@ -171,7 +171,7 @@ func (t *Table) Guess(cells *Cells) (guess int32) {
 
 // Options appends the slides that do not undo last, given the board's own guess.
 func (t *Table) Options(cells *Cells, gap uint8, guess int32, last env.Action, buf []env.Option) []env.Option {
-	for _, e := range t.exits[gap] {
+	for _, e := range t.legalSlides[gap] {
 		if env.Action(e.slide) != last^1 {
 			buf = append(buf, env.Option{Move: env.Action(e.slide), Guess: guess + t.change(cells, gap, e)})
 		}
@@ -181,7 +181,7 @@ func (t *Table) Options(cells *Cells, gap uint8, guess int32, last env.Action, b
 
 // change returns what a slide adds to the guess. Searches spend most of their
 // time here, so the sum is written out: two loads and an add for each cell.
-func (t *Table) change(c *Cells, gap uint8, e exit) int32 {
+func (t *Table) change(c *Cells, gap uint8, e legalSlide) int32 {
 	r := (*row)(t.changes[t.rows[gap%maxCells][e.slide&3]+int(c[e.from%maxCells])*t.rowLength:])
 	at := func(cell int) int32 { return int32(r[cell*pairCells+int(c[cell])]) }
 	sum := at(0) + at(1) + at(2) + at(3) + at(4) + at(5) + at(6) + at(7) + at(8)
@@ -197,7 +197,7 @@ func (t *Table) change(c *Cells, gap uint8, e exit) int32 {
 func (t *Table) rate(layer []node, first int, out []candidate) []candidate {
 	for i := range layer {
 		n := &layer[i]
-		for _, e := range t.exits[n.gap%maxCells] {
+		for _, e := range t.legalSlides[n.gap%maxCells] {
 			if e.slide != n.last^1 {
 				out = append(out, candidate{n.guess + t.change(&n.cells, n.gap, e), newLink(first+i, e.slide)})
 			}

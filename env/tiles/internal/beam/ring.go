@@ -3,13 +3,13 @@ package beam
 // A ring guides the top row and the left column into place. Its guess has three
 // parts: how far the ring's tiles are from home; with less weight, how far the
 // other tiles are, so that they drift the right way meanwhile; and how far the
-// gap is from the nearest ring tile that is astray.
+// gap is from the nearest ring tile that is misplaced.
 type ring struct {
 	grid
-	exits [maxCells][]exit
-	tiles uint64                        // the set of the ring's tiles
-	cost  [maxCells][maxCells]int32     // by tile and cell
-	near  [maxCells][2 * maxSide]uint64 // by cell and distance: the set of cells within it
+	legalSlides [maxCells][]legalSlide
+	tiles       uint64                        // the set of the ring's tiles
+	cost        [maxCells][maxCells]int32     // by tile and cell
+	near        [maxCells][2 * maxSide]uint64 // by cell and distance: the set of cells within it
 }
 
 // A price makes a tile's cost of the rows and columns to its home. The squares
@@ -24,7 +24,7 @@ const gapPrice = 96
 var rings = perSide(newRing)
 
 func newRing(g grid) *ring {
-	r := &ring{grid: g, exits: g.exits()}
+	r := &ring{grid: g, legalSlides: g.legalSlides()}
 	for cell := range g.cells() {
 		for other := range g.cells() {
 			for d := g.distance(cell, other); d < len(r.near[cell]); d++ {
@@ -47,8 +47,8 @@ func newRing(g grid) *ring {
 	return r
 }
 
-// fetch returns the cost of bringing the gap to the nearest of the cells.
-func (r *ring) fetch(gap uint8, cells uint64) int32 {
+// gapCost returns the cost of bringing the gap to the nearest of the cells.
+func (r *ring) gapCost(gap uint8, cells uint64) int32 {
 	for d, near := range &r.near[gap] {
 		if near&cells != 0 {
 			return int32(gapPrice * d)
@@ -60,13 +60,13 @@ func (r *ring) fetch(gap uint8, cells uint64) int32 {
 func (r *ring) rate(layer []node, first int, out []candidate) []candidate {
 	for i := range layer {
 		n := &layer[i]
-		placed := n.guess - r.fetch(n.gap, n.astray)
-		for _, e := range r.exits[n.gap] {
+		placed := n.guess - r.gapCost(n.gap, n.misplaced)
+		for _, e := range r.legalSlides[n.gap] {
 			if e.slide == n.last^1 {
 				continue
 			}
 			tile := n.cells[e.from]
-			guess := placed + r.cost[tile][n.gap] - r.cost[tile][e.from] + r.fetch(e.from, n.astrayAfter(e.from, r.tiles))
+			guess := placed + r.cost[tile][n.gap] - r.cost[tile][e.from] + r.gapCost(e.from, n.misplacedAfter(e.from, r.tiles))
 			out = append(out, candidate{guess, newLink(first+i, e.slide)})
 		}
 	}

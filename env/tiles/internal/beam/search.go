@@ -22,19 +22,19 @@ type stage struct {
 type node struct {
 	cells     Cells
 	hash      uint64 // of where the stage's tiles are
-	astray    uint64 // the cells where one of those is not at home
+	misplaced uint64 // the cells where one of those is not at home
 	guess     int32
 	gap, last uint8
 }
 
-// astrayAfter returns n.astray after the tile on that cell slides into the gap.
-func (n *node) astrayAfter(from uint8, tiles uint64) uint64 {
+// misplacedAfter returns n.misplaced after the tile on that cell slides into the gap.
+func (n *node) misplacedAfter(from uint8, tiles uint64) uint64 {
 	tile := n.cells[from%maxCells]
 	counts := tiles >> (tile % maxCells) & 1
 	if tile == n.gap+1 {
 		counts = 0
 	}
-	return n.astray&^(1<<(from%maxCells)) | counts<<(n.gap%maxCells)
+	return n.misplaced&^(1<<(from%maxCells)) | counts<<(n.gap%maxCells)
 }
 
 // A link is a parent's index in its layer, and the slide from there.
@@ -50,8 +50,8 @@ type candidate struct {
 	link  link
 }
 
-// A sighting tells that a board with that hash became the search's serial-th node.
-type sighting struct{ hash, serial uint32 }
+// A seenEntry tells that a board with that hash became the search's serial-th node.
+type seenEntry struct{ hash, serial uint32 }
 
 // A search holds the memory of a beam, for reuse.
 type search struct {
@@ -61,10 +61,10 @@ type search struct {
 	trail       [][]link // by depth: how each node of that layer was reached
 	// seen forgets a board when another takes its slot, and may mistake one
 	// for another. Neither can make a route wrong.
-	seen    []sighting
-	serial  uint32 // of the first node of next
-	arrived bool   // some node of the layer ends the stage
-	nodes   int64
+	seen     []seenEntry
+	serial   uint32 // of the first node of next
+	finished bool   // some node of the layer ends the stage
+	nodes    int64
 }
 
 const (
@@ -78,8 +78,8 @@ const (
 func (s *search) run(ctx context.Context, st stage, cells *Cells, width int) (slides []env.Action, ok bool) {
 	s.begin(st, cells, width)
 	for depth := 0; depth < maxDepth && len(s.layer) > 0 && s.serial < maxKept; depth++ {
-		if s.arrived {
-			end := s.bestArrival()
+		if s.finished {
+			end := s.bestFinished()
 			*cells = s.layer[end].cells
 			return s.retrace(end, depth), true
 		}
@@ -99,10 +99,10 @@ func (s *search) begin(st stage, cells *Cells, width int) {
 		if tile == 0 {
 			root.gap = uint8(cell)
 		} else if st.tiles>>tile&1 != 0 && st.home(int(tile)) != cell {
-			root.astray |= 1 << cell
+			root.misplaced |= 1 << cell
 		}
 	}
-	s.stage, s.serial, s.arrived = st, 1, root.astray == 0
+	s.stage, s.serial, s.finished = st, 1, root.misplaced == 0
 	s.layer, s.next = append(slices.Grow(s.layer[:0], width), root), slices.Grow(s.next[:0], width)
 	s.candidates = slices.Grow(s.candidates[:0], 3*width)
 	slots := max(1<<13, 4<<bits.Len(uint(width)))
@@ -110,11 +110,11 @@ func (s *search) begin(st stage, cells *Cells, width int) {
 	clear(s.seen)
 }
 
-// bestArrival returns the index of the best node that ends the stage.
-func (s *search) bestArrival() int {
+// bestFinished returns the index of the best node that ends the stage.
+func (s *search) bestFinished() int {
 	best := -1
 	for i := range s.layer {
-		if n := &s.layer[i]; n.astray == 0 && (best < 0 || n.guess < s.layer[best].guess) {
+		if n := &s.layer[i]; n.misplaced == 0 && (best < 0 || n.guess < s.layer[best].guess) {
 			best = i
 		}
 	}
@@ -201,7 +201,7 @@ func (s *search) build(kept []candidate, links []link) []link {
 		key := hash ^ zobrist[0][from]
 		slot, index := &s.seen[key>>32&uint64(len(s.seen)-1)], len(s.next)
 		if slot.hash != uint32(key) {
-			*slot = sighting{uint32(key), s.serial + uint32(index)}
+			*slot = seenEntry{uint32(key), s.serial + uint32(index)}
 			s.next, links = s.next[:index+1], links[:index+1]
 		} else {
 			index = int(slot.serial) - int(s.serial)
@@ -212,9 +212,9 @@ func (s *search) build(kept []candidate, links []link) []link {
 		child := &s.next[index]
 		child.cells = parent.cells
 		child.cells[to], child.cells[from] = tile, 0
-		child.hash, child.astray = hash, parent.astrayAfter(from, s.tiles)
+		child.hash, child.misplaced = hash, parent.misplacedAfter(from, s.tiles)
 		child.guess, child.gap, child.last = c.guess, from, slide
-		links[index], s.arrived = c.link, s.arrived || child.astray == 0
+		links[index], s.finished = c.link, s.finished || child.misplaced == 0
 	}
 	return links
 }

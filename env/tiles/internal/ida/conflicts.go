@@ -94,19 +94,19 @@ func (c *conflictCursor) slide(slide uint8) {
 	}
 }
 
-func (c *conflictCursor) search(p *probe, at uint16, left int) bool {
-	if p.nodes >= p.pollAt && p.poll() {
+func (c *conflictCursor) search(w *worker, at uint16, left int) bool {
+	if w.nodes >= w.pollAt && w.poll() {
 		return false
 	}
-	state, gap, sum := &p.automaton[at], c.gap, c.sum
+	state, gap, sum := &w.automaton[at], c.gap, c.sum
 	for open := c.open() & state.allowed; open != 0; open &= open - 1 {
 		slide := uint8(bits.TrailingZeros16(open))
-		p.nodes++
+		w.nodes++
 		c.slide(slide)
-		found := c.sum == 0 || c.sum < left && c.search(p, state.next[slide], left-1)
+		found := c.sum == 0 || c.sum < left && c.search(w, state.next[slide], left-1)
 		c.board[c.gap], c.board[gap], c.gap, c.sum = c.board[gap], 0, gap, sum
 		if found {
-			p.route = append(p.route, slide)
+			w.route = append(w.route, slide)
 			return true
 		}
 	}

@@ -27,8 +27,8 @@ type cursor interface {
 	clone() cursor
 	// search reports whether the goal is within left slides, of which the
 	// automaton allows the first in state at. The estimate must be from 1 to
-	// left. It puts the route into p, last slide first, and leaves the board as it was.
-	search(p *probe, at uint16, left int) bool
+	// left. It puts the route into w, last slide first, and leaves the board as it was.
+	search(w *worker, at uint16, left int) bool
 }
 
 // A Position is a solvable board, ready to be searched. Get one from [Tables.Place].
@@ -59,10 +59,10 @@ func (p Position) Search(ctx context.Context, bound int, maxNodes int64, threads
 	if threads > 1 && bound > splitDepth && p.Estimate() > 0 {
 		return p.searchInParallel(ctx, bound, maxNodes, threads)
 	}
-	probe := newProbe(ctx, p.automaton, maxNodes, new(atomic.Int64))
-	found := probe.run(p.cursor, 0, bound)
-	slices.Reverse(probe.route)
-	return Result{Found: found, Route: probe.route, Stopped: probe.stopped, Nodes: probe.nodes}
+	w := newWorker(ctx, p.automaton, maxNodes, new(atomic.Int64))
+	found := w.run(p.cursor, 0, bound)
+	slices.Reverse(w.route)
+	return Result{Found: found, Route: w.route, Stopped: w.stopped, Nodes: w.nodes}
 }
 
 // splitDepth is where a parallel search cuts the tree: into some thousands of
@@ -80,15 +80,15 @@ func (p Position) searchInParallel(ctx context.Context, bound int, maxNodes int6
 	)
 	for range threads {
 		wg.Go(func() {
-			probe := newProbe(ctx, p.automaton, maxNodes, &spent)
+			w := newWorker(ctx, p.automaton, maxNodes, &spent)
 			var route []uint8
-			for i := next.Add(1) - 1; i < int64(len(subtrees)) && route == nil && !probe.stopped; i = next.Add(1) - 1 {
-				route = p.searchBelow(probe, subtrees[i], bound)
+			for i := next.Add(1) - 1; i < int64(len(subtrees)) && route == nil && !w.stopped; i = next.Add(1) - 1 {
+				route = p.searchBelow(w, subtrees[i], bound)
 			}
 			mu.Lock()
 			defer mu.Unlock()
-			result.Nodes += probe.nodes
-			result.Stopped = result.Stopped || probe.stopped
+			result.Nodes += w.nodes
+			result.Stopped = result.Stopped || w.stopped
 			if route != nil {
 				result.Found, result.Route = true, route
 				cancel()
@@ -119,21 +119,21 @@ func (p Position) split(paths [][]uint8, path []uint8, at uint16, bound int) [][
 }
 
 // searchBelow returns a route that begins with path, or nil.
-func (p Position) searchBelow(probe *probe, path []uint8, bound int) []uint8 {
+func (p Position) searchBelow(w *worker, path []uint8, bound int) []uint8 {
 	c, at := p.cursor.clone(), uint16(0)
 	for _, slide := range path {
 		c.slide(slide)
 		at = p.automaton[at].next[slide]
 	}
-	if !probe.run(c, at, bound-len(path)) {
+	if !w.run(c, at, bound-len(path)) {
 		return nil
 	}
-	slices.Reverse(probe.route)
-	return append(path, probe.route...)
+	slices.Reverse(w.route)
+	return append(path, w.route...)
 }
 
-// A probe is one thread's share of a search.
-type probe struct {
+// A worker is one thread's share of a search.
+type worker struct {
 	automaton automaton
 	// The search calls poll whenever nodes has passed pollAt.
 	nodes, pollAt int64
@@ -153,22 +153,22 @@ const pollEvery = 4096
 // NoLimit as maxNodes lets a search run to its end.
 const NoLimit = math.MaxInt64
 
-func newProbe(ctx context.Context, a automaton, maxNodes int64, spent *atomic.Int64) *probe {
-	return &probe{automaton: a, ctx: ctx, maxNodes: maxNodes, spent: spent, pollAt: min(pollEvery, maxNodes)}
+func newWorker(ctx context.Context, a automaton, maxNodes int64, spent *atomic.Int64) *worker {
+	return &worker{automaton: a, ctx: ctx, maxNodes: maxNodes, spent: spent, pollAt: min(pollEvery, maxNodes)}
 }
 
 // poll reports whether to stop. Once it has, every node polls, and the search unwinds.
-func (p *probe) poll() bool {
-	spent := p.spent.Add(p.nodes - p.reported)
-	p.reported = p.nodes
-	p.stopped = p.stopped || spent >= p.maxNodes || p.ctx.Err() != nil
-	if !p.stopped {
-		p.pollAt = p.nodes + min(pollEvery, p.maxNodes-spent)
+func (w *worker) poll() bool {
+	spent := w.spent.Add(w.nodes - w.reported)
+	w.reported = w.nodes
+	w.stopped = w.stopped || spent >= w.maxNodes || w.ctx.Err() != nil
+	if !w.stopped {
+		w.pollAt = w.nodes + min(pollEvery, w.maxNodes-spent)
 	}
-	return p.stopped
+	return w.stopped
 }
 
-func (p *probe) run(c cursor, at uint16, left int) bool {
+func (w *worker) run(c cursor, at uint16, left int) bool {
 	estimate := c.estimate()
-	return estimate == 0 || estimate <= left && c.search(p, at, left)
+	return estimate == 0 || estimate <= left && c.search(w, at, left)
 }

@@ -55,8 +55,8 @@ type child struct {
 	sums    [2]int
 }
 
-// look works out a slide without making it, and returns the larger sum.
-func (c *patternCursor) look(slide uint, out *child) int {
+// preview works out a slide without making it, and returns the larger sum.
+func (c *patternCursor) preview(slide uint, out *child) int {
 	t, view := c.tables, slide>>1&1
 	m, parts := &t.moves[c.gap%32][slide%4], &t.parts[c.board[(c.gap+t.strides[slide%4])%32]%32]
 
@@ -73,8 +73,8 @@ func (c *patternCursor) look(slide uint, out *child) int {
 	return max(upright, sideways)
 }
 
-// become makes the slide that look worked out. The gap's own cell is left stale.
-func (c *patternCursor) become(slide uint, ch *child) {
+// commit makes the slide that preview worked out. The gap's own cell is left stale.
+func (c *patternCursor) commit(slide uint, ch *child) {
 	from := c.gap + c.tables.strides[slide%4]
 	c.board[c.gap%32], c.gap = c.board[from%32], from
 	c.entries[ch.slots[0]%16], c.entries[ch.slots[1]%16], c.sums[0], c.sums[1] = ch.entries[0], ch.entries[1], ch.sums[0], ch.sums[1]
@@ -82,36 +82,36 @@ func (c *patternCursor) become(slide uint, ch *child) {
 
 func (c *patternCursor) slide(slide uint8) {
 	var ch child
-	c.look(uint(slide), &ch)
-	c.become(uint(slide), &ch)
+	c.preview(uint(slide), &ch)
+	c.commit(uint(slide), &ch)
 }
 
 // search looks up all of a node's children before it branches on any, so that
 // their cache misses overlap.
-func (c *patternCursor) search(p *probe, at uint16, left int) bool {
-	if p.nodes >= p.pollAt && p.poll() {
+func (c *patternCursor) search(w *worker, at uint16, left int) bool {
+	if w.nodes >= w.pollAt && w.poll() {
 		return false
 	}
 	var (
 		children [4]child
 		within   uint
 	)
-	state := &p.automaton[at]
+	state := &w.automaton[at]
 	for open := uint(c.open() & state.allowed); open != 0; open &= open - 1 {
 		slide := uint(bits.TrailingZeros(open)) % 4
-		within |= uint(c.look(slide, &children[slide])-left) >> (bits.UintSize - 1) << slide // if under left
-		p.nodes++
+		within |= uint(c.preview(slide, &children[slide])-left) >> (bits.UintSize - 1) << slide // if under left
+		w.nodes++
 	}
 	for gap, sum0, sum1 := c.gap, c.sums[0], c.sums[1]; within != 0; within &= within - 1 {
 		slide := uint(bits.TrailingZeros(within)) % 4
 		ch := &children[slide]
 		a, b := c.entries[ch.slots[0]%16], c.entries[ch.slots[1]%16]
-		c.become(slide, ch)
-		found := c.sums[0] == 0 || c.search(p, state.next[slide], left-1)
+		c.commit(slide, ch)
+		found := c.sums[0] == 0 || c.search(w, state.next[slide], left-1)
 		c.entries[ch.slots[0]%16], c.entries[ch.slots[1]%16], c.board[c.gap%32], c.gap = a, b, c.board[gap%32], gap
 		c.sums[0], c.sums[1] = sum0, sum1
 		if found {
-			p.route = append(p.route, uint8(slide))
+			w.route = append(w.route, uint8(slide))
 			return true
 		}
 	}

@@ -64,16 +64,16 @@ func newGraph(l *layout) *graph {
 // its own, so workers never write to the same place.
 type builder struct {
 	*graph
-	words                  int // in a row
-	seen, frontier, second []uint64
-	live                   []bool // the cohort's frontier is not empty
+	words                      int // in a row
+	seen, frontier, secondBits []uint64
+	live                       []bool // the cohort's frontier is not empty
 }
 
 // build fills t.bits.
 func (t *Table) build(ctx context.Context, g *graph, bar progress.Bar) error {
 	words := (len(t.shifts) + 63) / 64
 	rows := func() []uint64 { return make([]uint64, int(t.rowBits)*words) }
-	b := builder{graph: g, words: words, seen: rows(), frontier: rows(), second: rows(), live: make([]bool, t.cohorts)}
+	b := builder{graph: g, words: words, seen: rows(), frontier: rows(), secondBits: rows(), live: make([]bool, t.cohorts)}
 	goal := int(t.cohort(t.home, uint8(t.side*t.side-1)))
 	b.seen[goal*words], b.frontier[goal*words], b.live[goal] = 1, 1, true
 
@@ -94,7 +94,7 @@ func (t *Table) build(ctx context.Context, g *graph, bar progress.Bar) error {
 		}
 		unseen -= reached.Load()
 	}
-	inParallel(ctx, words, func(from, to int) { t.store(b.second, words, from, to) })
+	inParallel(ctx, words, func(from, to int) { t.store(b.secondBits, words, from, to) })
 	return ctx.Err()
 }
 
@@ -108,17 +108,17 @@ func (b *builder) pull(cohort, depth int) (reached int) {
 	for _, e := range b.edges[b.first[cohort]:b.first[cohort+1]] {
 		if b.live[e.source] {
 			touched = true
-			spread(next, b.frontier[int(e.source)*b.words:][:b.words], b.reorders[e.shift])
+			addOrders(next, b.frontier[int(e.source)*b.words:][:b.words], b.reorders[e.shift])
 		}
 	}
 	if touched {
-		seen, second := b.seen[cohort*b.words:][:b.words], b.second[cohort*b.words:][:b.words]
+		seen, secondBits := b.seen[cohort*b.words:][:b.words], b.secondBits[cohort*b.words:][:b.words]
 		for i, word := range next {
 			word &^= seen[i]
 			next[i] = word
 			seen[i] |= word
 			if depth&2 != 0 {
-				second[i] |= word
+				secondBits[i] |= word
 			}
 			reached += bits.OnesCount64(word)
 		}
@@ -127,8 +127,8 @@ func (b *builder) pull(cohort, depth int) (reached int) {
 	return reached
 }
 
-// spread adds the orders of source to target, reordered.
-func spread(target, source []uint64, reorder []uint16) {
+// addOrders adds the orders of source to target, reordered.
+func addOrders(target, source []uint64, reorder []uint16) {
 	if reorder == nil {
 		for i, word := range source {
 			target[i] |= word

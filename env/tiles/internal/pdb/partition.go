@@ -25,13 +25,13 @@ func (p Partition) Open(ctx context.Context, label string) ([]*Table, error) {
 	name := fmt.Sprintf("%s-v%d-%08x", label, format, crc32.ChecksumIEEE([]byte(p)))
 	data, err := solvercache.Load(ctx, name, func() ([]byte, error) {
 		data := make([]byte, size)
-		share(data, tables)
+		divideBytes(data, tables)
 		return data, buildAll(ctx, label, tables)
 	})
 	if err != nil {
 		return nil, err
 	}
-	share(data, tables)
+	divideBytes(data, tables)
 	return tables, nil
 }
 
@@ -56,7 +56,7 @@ func (p Partition) emptyTables() (tables []*Table, size int) {
 	return tables, size
 }
 
-func share(data []byte, tables []*Table) {
+func divideBytes(data []byte, tables []*Table) {
 	for _, t := range tables {
 		t.bits, data = data[:t.size()], data[t.size():]
 	}

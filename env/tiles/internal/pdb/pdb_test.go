@@ -55,7 +55,7 @@ func plainDistances(side int, pattern []uint8) map[placement]uint8 {
 func TestTablesAgreeWithAPlainSearch(t *testing.T) {
 	for _, p := range []Partition{"aaa/aaa/bb.", "aa--/-a--/----/--a.", "----a/-----/-----/----a/---a."} {
 		tables, size := p.emptyTables()
-		share(make([]byte, size), tables)
+		divideBytes(make([]byte, size), tables)
 		if err := buildAll(t.Context(), "test", tables); err != nil {
 			t.Fatal(err)
 		}

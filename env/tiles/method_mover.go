@@ -17,8 +17,8 @@ type spotSet uint64
 // only returns the set of one spot, which is empty for a spot above or below the grid.
 func only(spot int) spotSet { return 1 << uint(spot) }
 
-// spread returns the set with all its neighbours.
-func (s spotSet) spread() spotSet {
+// withNeighbours returns the set with all its neighbours.
+func (s spotSet) withNeighbours() spotSet {
 	const firstColumn, lastColumn = 0x0101010101010101, 0x8080808080808080
 	return s | s<<gridWidth | s>>gridWidth | (s&^lastColumn)<<1 | (s&^firstColumn)>>1
 }
@@ -27,9 +27,9 @@ func (s spotSet) spread() spotSet {
 // steps of at most 7 slides, after a walk of 18, and then 16 slides turn them in.
 const longestStage = 2*(14*7+18) + 16
 
-// A hand moves tiles as a person does: one tile at a time, a step at a time,
+// A mover moves tiles as a person does: one tile at a time, a step at a time,
 // leading the gap round it. It is a value, so a copy can try another way.
-type hand struct {
+type mover struct {
 	board  Board
 	gap    int     // a spot
 	free   spotSet // where the gap may go
@@ -37,36 +37,36 @@ type hand struct {
 	slides [longestStage]uint8
 }
 
-func newHand(b *Board) hand {
-	h := hand{board: *b}
-	h.gap = h.find(0)
+func newMover(b *Board) mover {
+	m := mover{board: *b}
+	m.gap = m.find(0)
 	for row := range b.Side() {
-		h.free |= (1<<b.side - 1) << spotAt(row, 0)
+		m.free |= (1<<b.side - 1) << spotAt(row, 0)
 	}
-	return h
+	return m
 }
 
-func (h *hand) appendSlides(route []env.Action) []env.Action {
-	for _, slide := range h.slides[:h.made] {
+func (m *mover) appendSlides(route []env.Action) []env.Action {
+	for _, slide := range m.slides[:m.made] {
 		route = append(route, env.Action(slide))
 	}
 	return route
 }
 
 // owner returns the tile that belongs on a spot.
-func (h *hand) owner(spot int) uint8 {
-	return uint8(spot/gridWidth)*h.board.side + uint8(spot%gridWidth) + 1
+func (m *mover) owner(spot int) uint8 {
+	return uint8(spot/gridWidth)*m.board.side + uint8(spot%gridWidth) + 1
 }
 
-func (h *hand) at(spot int) uint8 { return h.board.cells[h.owner(spot)-1] }
+func (m *mover) at(spot int) uint8 { return m.board.cells[m.owner(spot)-1] }
 
-func (h *hand) find(tile uint8) (spot int) {
-	cell := uint8(bytes.IndexByte(h.board.tiles(), tile))
-	return spotAt(int(cell/h.board.side), int(cell%h.board.side))
+func (m *mover) find(tile uint8) (spot int) {
+	cell := uint8(bytes.IndexByte(m.board.tiles(), tile))
+	return spotAt(int(cell/m.board.side), int(cell%m.board.side))
 }
 
 // step moves the gap to a neighbouring spot.
-func (h *hand) step(by int) {
+func (m *mover) step(by int) {
 	slide := Up
 	switch by {
 	case -gridWidth:
@@ -76,26 +76,26 @@ func (h *hand) step(by int) {
 	case -1:
 		slide = Right
 	}
-	h.board.Apply(slide)
-	h.gap += by
-	h.slides[h.made] = uint8(slide)
-	h.made++
+	m.board.Apply(slide)
+	m.gap += by
+	m.slides[m.made] = uint8(slide)
+	m.made++
 }
 
 // place brings a tile to a spot and locks it there. It reports false if the gap
 // gets shut in on the way.
-func (h *hand) place(tile uint8, target int) bool {
-	if h.at(target) != tile {
-		for spot := h.find(tile); spot != target; {
-			if !h.walk(nearer(spot, target), h.free&^only(spot)) {
+func (m *mover) place(tile uint8, target int) bool {
+	if m.at(target) != tile {
+		for spot := m.find(tile); spot != target; {
+			if !m.walkGap(nearer(spot, target), m.free&^only(spot)) {
 				return false
 			}
-			ahead := h.gap
-			h.step(spot - ahead)
+			ahead := m.gap
+			m.step(spot - ahead)
 			spot = ahead
 		}
 	}
-	h.free &^= only(target)
+	m.free &^= only(target)
 	return true
 }
 
@@ -106,26 +106,26 @@ func nearer(spot, target int) (set spotSet) {
 	return (only(spot+sign(rows)*gridWidth) | only(spot+sign(columns))) &^ only(spot)
 }
 
-// walk leads the gap through open spots to the nearest of the goals, and reports
+// walkGap leads the gap through open spots to the nearest of the goals, and reports
 // whether there is a way. It floods outward from the goals, and then descends.
-func (h *hand) walk(goals, open spotSet) bool {
+func (m *mover) walkGap(goals, open spotSet) bool {
 	var within [4 * gridWidth]spotSet // within[n]: at most n steps from a goal
 	within[0] = goals & open
 	n := 0
-	for ; within[n]&only(h.gap) == 0; n++ {
-		within[n+1] = within[n].spread() & open
+	for ; within[n]&only(m.gap) == 0; n++ {
+		within[n+1] = within[n].withNeighbours() & open
 		if within[n+1] == within[n] {
 			return false
 		}
 	}
 	for by := 1; n > 0; n-- {
-		next := only(h.gap).spread() & within[n-1]
+		next := only(m.gap).withNeighbours() & within[n-1]
 		for _, by = range [...]int{by, 1, -1, gridWidth, -gridWidth} { // straight on if it can: that is one tap
-			if next&only(h.gap+by) != 0 {
+			if next&only(m.gap+by) != 0 {
 				break
 			}
 		}
-		h.step(by)
+		m.step(by)
 	}
 	return true
 }

@@ -10,67 +10,67 @@ import "github.com/parlab/parlab/internal/seed"
 // next is the same in all rooms with the same borders, mid-game ones included.
 // Each step of this search removes a border, and no set of borders is tried twice.
 
-// anyway looks for a route of any length, and spoils n. If it returns while the
+// anyRoute looks for a route of any length, and spoils n. If it returns while the
 // search is not over, it has proved that there is none.
-func (s *searcher) anyway(n *node) {
-	// A rooted kind must hold a shelf anyhow, so keeping it costs nothing.
-	for sure := n.paired & n.rooted; sure != 0; sure = n.paired & n.rooted {
-		s.keep(n, sure.first())
+func (s *searcher) anyRoute(n *node) {
+	// A cannotLeave kind must hold a shelf anyhow, so keeping it costs nothing.
+	for mustKeep := n.paired & n.cannotLeave; mustKeep != 0; mustKeep = n.paired & n.cannotLeave {
+		s.keep(n, mustKeep.first())
 	}
 	if n.mixed == 0 {
-		s.arrive(n)
+		s.finishRoute(n)
 		return
 	}
-	key := n.borders()
+	key := n.bordersKey()
 	if s.table.bound(key) == never {
 		return
 	}
-	s.tick()
-	if s.over {
+	s.countNode()
+	if s.unwinding {
 		return
 	}
-	for _, kinds := range [...]set{n.homed & n.paired, n.paired &^ n.homed, s.kinds &^ n.paired &^ n.buried, n.buried &^ n.paired} {
+	for _, kinds := range [...]set{n.homed & n.paired, n.paired &^ n.homed, s.kinds &^ n.paired &^ n.atBottom, n.atBottom &^ n.paired} {
 		for ; kinds != 0; kinds = kinds.rest() {
 			for sources := n.row(kinds.first()).on & n.mixed; sources != 0; sources = sources.rest() {
 				child := s.fork(n)
-				if s.strip(child, sources.first()) {
-					s.anyway(child)
-					if s.over {
+				if s.removeBorder(child, sources.first()) {
+					s.anyRoute(child)
+					if s.unwinding {
 						return
 					}
 				}
 			}
 		}
 	}
-	s.learn(key, never)
+	s.storeBound(key, never)
 }
 
-// borders hashes the mixed shelves without the sizes of their top groups.
-func (n *node) borders() (key uint64) {
+// bordersKey hashes the mixed shelves without the sizes of their top groups.
+func (n *node) bordersKey() (key uint64) {
 	for shelves := n.mixed; shelves != 0; shelves = shelves.rest() {
 		key += seed.Mix(seed.Mix(uint64(n.row(shelves.first()).stack | 7)))
 	}
 	return key
 }
 
-// strip moves the top group off a mixed shelf, and reports whether it could.
-func (s *searcher) strip(n *node, from uint) bool {
+// removeBorder moves the top group off a mixed shelf, and reports whether it could.
+func (s *searcher) removeBorder(n *node, from uint) bool {
 	if homes := n.row(n.row(from).stack.kind()).on &^ n.mixed; homes != 0 {
 		s.join(n, from, homes.first())
 		return true
 	}
-	if s.spread(n, from) {
+	if s.pourOut(n, from) {
 		return true
 	}
-	if n.empty == 0 && !s.vacate(n) {
+	if n.empty == 0 && !s.emptyHome(n) {
 		return false
 	}
 	s.open(n, from)
 	return true
 }
 
-// vacate empties a home, and reports whether any could be.
-func (s *searcher) vacate(n *node) bool {
+// emptyHome empties a home, and reports whether any could be.
+func (s *searcher) emptyHome(n *node) bool {
 	candidates := n.homed & n.paired
 	for kinds := candidates; kinds != 0; kinds = kinds.rest() {
 		if homes := n.row(kinds.first()).on &^ n.mixed; homes.rest() != 0 {
@@ -79,16 +79,16 @@ func (s *searcher) vacate(n *node) bool {
 		}
 	}
 	for kinds := candidates; kinds != 0; kinds = kinds.rest() {
-		if s.spread(n, (n.row(kinds.first()).on &^ n.mixed).first()) {
+		if s.pourOut(n, (n.row(kinds.first()).on &^ n.mixed).first()) {
 			return true
 		}
 	}
 	return false
 }
 
-// spread pours a shelf's top group onto the other tops of its kind, the roomiest
+// pourOut pours a shelf's top group onto the other tops of its kind, the roomiest
 // first. If they lack the room, it changes nothing and reports false.
-func (s *searcher) spread(n *node, from uint) bool {
+func (s *searcher) pourOut(n *node, from uint) bool {
 	for {
 		total, most, to := 0, 0, uint(0)
 		for targets := n.row(n.row(from).stack.kind()).on &^ only(from); targets != 0; targets = targets.rest() {
