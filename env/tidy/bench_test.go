@@ -45,11 +45,13 @@ func BenchmarkDaily(b *testing.B) {
 }
 
 func benchmarkSolve(b *testing.B, rooms []*Room) {
-	var nodes int64
+	var nodes, squares float64
 	for i := 0; b.Loop(); i++ {
-		nodes += mustSolve(b, rooms[i%len(rooms)], env.Search{}).Effort
+		n := float64(mustSolve(b, rooms[i%len(rooms)], env.Search{}).Effort)
+		nodes, squares = nodes+n, squares+n*n
 	}
-	b.ReportMetric(float64(nodes)/float64(b.N), "nodes/op")
+	b.ReportMetric(nodes/float64(b.N), "nodes/op")
+	b.ReportMetric(squares/float64(b.N), "nodes²/op") // the odds of a hash collision go by this
 }
 
 func BenchmarkSolve(b *testing.B) {

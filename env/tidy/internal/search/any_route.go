@@ -4,16 +4,25 @@ import "github.com/parlab/parlab/internal/seed"
 
 // Whether a room can be solved depends only on its borders, the places where
 // one kind lies on another (Ito and others, "Sorting balls and water", 2022).
+// These rooms have the same two, both of A on B:
+//
+//	1 BA..    BAAA
+//	2 BBBA    BBBA
+//	3 AA..    ....
+//
 // The borders fix which items are uncovered and how much room each kind has on
 // mixed shelves. A kind whose uncovered items fit there can give up its homes
 // by pouring them out, and any other kind needs just one. So what can be done
 // next is the same in all rooms with the same borders, mid-game ones included.
-// Each step of this search removes a border, and no set of borders is tried twice.
+//
+// Invariant: each step of this search removes one border, and no move adds one.
+// No set of borders is tried twice, so the nodes are at most the product of the
+// shelves' numbers of groups.
 
-// anyRoute looks for a route of any length, and spoils n. If it returns while the
-// search is not over, it has proved that there is none.
+// anyRoute looks for a route of any length, and spoils n. If it returns while
+// the search is not unwinding, it has proved that there is none.
 func (s *searcher) anyRoute(n *node) {
-	// A cannotLeave kind must hold a shelf anyhow, so keeping it costs nothing.
+	// A kind that cannot leave must hold a shelf anyhow, so keeping it costs nothing.
 	for mustKeep := n.paired & n.cannotLeave; mustKeep != 0; mustKeep = n.paired & n.cannotLeave {
 		s.keep(n, mustKeep.first())
 	}

@@ -35,11 +35,14 @@ func (s set) when(condition bool) set {
 	return s
 }
 
-// A node is a room, with what the search has promised about its kinds. A shelf
-// that holds one kind alone is a home of that kind; one with more is mixed.
+// A node is a room, with what the search has promised about its kinds.
 //
 // A kept kind has a home for good. It leaves the node along with that shelf, and
 // each of its groups is sent there as soon as it comes to the top.
+//
+// Invariant: for the kinds that are not kept, the sets, on and slack are what
+// load would make of the stacks. A move updates them in O(1) time for each group
+// that it lifts.
 type node struct {
 	summary
 	rows [Width]row
@@ -70,8 +73,16 @@ type row struct {
 	// on is the shelves that have the kind on top.
 	on set
 	// slack is the room above the kind's groups that lie on other kinds, buried
-	// or not, less its items in homes. No move raises it, and once it is
-	// negative the kind can never be without a home.
+	// or not, less its items in homes. Those items have nowhere else to go, so a
+	// kind with negative slack can never be without a home:
+	//
+	//	1 BA..   +2                 BA..   +2
+	//	2 BBBA   +0         2>3     BBB.
+	//	3 AA..   −2                 AAA.   −3
+	//	         A may leave, by 3>1       A never can
+	//
+	// No move raises it. Taking a whole group off another kind lowers it by the
+	// room above that other kind.
 	slack int32
 }
 

@@ -1,14 +1,48 @@
 // Package search finds shortest routes through Tidy rooms, fresh or mid-game,
 // and proves the unsolvable ones so.
 //
-// It has two searches over one packed form. One deepens on the moves that are
-// not joins, and its first route is a shortest one. The other ignores length,
-// and settles quickly whether there is a route at all. Nothing is pruned
-// without an argument that some shortest route survives. Rooms are told apart
-// by 64-bit hashes.
+// A room is some shelves, each a stack of items, and each kind has as many items
+// as a shelf holds. A group is a run of one kind. A move takes a shelf's top
+// group, or as much of it as fits, to an empty shelf or onto its own kind. The
+// goal is each kind on a shelf of its own, and par is the fewest moves. In the
+// drawings a shelf is a row, with its bottom at the left and dots for free places:
+//
+//	1 ABB.         A...         AAAA         AAAA
+//	2 BAAA   1>3   BAAA   2>1   B...   2>3   ....
+//	3 B...         BBB.         BBB.         BBBB
+//
+// A shelf that holds one kind alone is a home of that kind; one with more is
+// mixed. A move joins a whole group to its kind, opens a home on an empty shelf,
+// or splits a group that does not fit. (It may also take a whole home to an
+// empty shelf, which is useless.) Only a join lowers the number of groups, by
+// one. So every route has groups − kinds joins, here 5 − 2, and routes differ
+// only in their extras: the opens and splits.
+//
+// There are two searches over one packed form. [searcher.descend] deepens on the
+// extras, so its first route is a shortest one. [searcher.anyRoute] ignores
+// length, and settles quickly whether there is a route at all. Nothing is pruned
+// without an argument that some shortest route survives.
 //
 // No search depends on an earlier one: the same room and node budget give the
 // same route and effort.
+//
+// # The odds of a false proof
+//
+// The table knows a node only by its 64-bit hash. If two nodes of one search
+// share a hash, one may be pruned on the other's bound, which could give too high
+// a par or a false "unsolvable", though never an illegal route. The table
+// compares all 64 bits, so for n nodes the chance is under n²/2⁶⁵, assuming that
+// the hashes behave as independent and uniform. They are fixed and not
+// cryptographic, so that does not cover a room that was built to collide.
+//
+//	                  mean n   mean n²   chance for a room
+//	7 kinds, daily    14       1.1e3     3e-17
+//	12 kinds          390      1.9e6     5e-14
+//	a full table      6.3e6    4.0e13    1.1e-6
+//
+// The means are over the 10,000 deals of package tidy's BenchmarkSolve. The last
+// row is the worst case for any budget: a node that comes again adds no risk,
+// and a full table ends the search.
 package search
 
 import (
@@ -51,7 +85,7 @@ type searcher struct {
 	ctx               context.Context
 	deadline          time.Time
 	nodes, budget     int64
-	checkAt, stageEnd int64 // the counts of nodes at which to look up, and to end the stage
+	checkAt, stageEnd int64 // the counts of nodes at which to check the limits, and to end the stage
 	unwinding         bool  // this descent must unwind: it found a route, or ran out
 	exhausted         bool  // the whole search must end
 
@@ -173,7 +207,7 @@ func (s *searcher) countNode() {
 	s.nodes++
 }
 
-// checkLimits is tick with a look at the budgets and the context.
+// checkLimits is countNode with a look at the budgets and the context.
 func (s *searcher) checkLimits() {
 	const interval = 1024
 	if s.nodes > 0 && (s.ctx.Err() != nil || !s.deadline.IsZero() && time.Now().After(s.deadline)) {

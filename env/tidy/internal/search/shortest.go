@@ -1,16 +1,10 @@
 package search
 
-// A move is one of four sorts. It joins a whole group to its kind, opens a home
-// on an empty shelf, splits a group, or takes a whole home to an empty shelf,
-// which is useless. Only a join lowers the number of groups, by one, and at the
-// goal there is one group of each kind. So a route has groups − kinds joins,
-// whatever it does, and the search counts only its extras: opens and splits.
-
 // never is more extras than any route has.
 const never = 1 << 14
 
 // descend looks for a way to the goal with at most left extras, and spoils n. If
-// it finds one it sets s.found. Otherwise it returns a lower bound, above left,
+// it finds one it sets s.best. Otherwise it returns a lower bound, above left,
 // on the extras of any way that honours the node's promises.
 //
 // The search is small because it settles a kind's fate as soon as the kind has a
@@ -20,6 +14,16 @@ const never = 1 << 14
 // route held one or more, and only uncovers the other kinds sooner. So one
 // branch keeps the kind and has no more choices about it. The other promises
 // that the kind leaves, which its slack or the bound mostly forbids at once.
+// But it cannot be left out, since leaving frees a shelf:
+//
+//	         keep A    A leaves
+//	1 BA.    B..       BAA
+//	2 BBC    BBC       BBC       Once A is kept, C has nowhere to go.
+//	3 ACC    ACC       ACC       Once it has left, C can open shelf 4.
+//	4 A..    AA.       ...
+//
+// Invariant: every route from n honours the promises of one branch. The cost is
+// exponential in the kinds that are not kept.
 func (s *searcher) descend(n *node, left int) int {
 	bound := never
 	for n.leaving&n.cannotLeave == 0 {
@@ -51,7 +55,7 @@ func (s *searcher) descend(n *node, left int) int {
 }
 
 // visit is descend for a node in which no kind waits for its fate, and only the
-// given kinds may move next. Of the extras that are left, spare are not owed.
+// given kinds may move next. Of the extras that are left, spare are beyond opensNeeded.
 func (s *searcher) visit(n *node, kinds set, left, spare int) int {
 	if n.mixed == 0 {
 		s.finishRoute(n)
@@ -68,7 +72,7 @@ func (s *searcher) visit(n *node, kinds set, left, spare int) int {
 	case 1: // not worth a copy or a look in the table
 		return min(bound, s.try(n, n.choices[0], left, spare))
 	}
-	if spare == 0 && !n.noDeadlock {
+	if spare == 0 && !n.noDeadlock { // a spare extra could pay for a deadlock
 		if s.deadlocked(n) {
 			return left + 1
 		}
@@ -96,7 +100,7 @@ func (s *searcher) try(n *node, c choice, left, spare int) int {
 	}
 	from, to := uint(c.from), uint(c.to)
 	kind := only(n.row(from).stack.kind())
-	switch c.sort {
+	switch c.moveType {
 	case joining:
 		s.join(n, from, to)
 		return s.descend(n, left)
@@ -104,7 +108,7 @@ func (s *searcher) try(n *node, c choice, left, spare int) int {
 		s.split(n, from, to)
 		return 1 + s.visit(n, kind, left-1, spare-1)
 	}
-	n.leaving |= kind.when(c.sort == openingToLeave)
+	n.leaving |= kind.when(c.moveType == openingToLeave)
 	s.open(n, from)
 	return 1 + s.descend(n, left-1)
 }
