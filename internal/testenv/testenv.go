@@ -1,4 +1,5 @@
-// Package testenv gives tests the files that are kept outside the repository.
+// Package testenv gives tests the files that are kept outside the repository,
+// and the record of what the project has promised.
 package testenv
 
 import (

@@ -2,16 +2,11 @@ package checks
 
 import (
 	"fmt"
-	"go/ast"
 	"go/importer"
-	"go/parser"
 	"go/token"
 	"go/types"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 
@@ -50,7 +45,7 @@ func TestPromisedGoAPI(t *testing.T) {
 			}
 		}
 	}
-	compare(t, "go-api", have)
+	testenv.Promised(t, "go-api", have)
 }
 
 // features returns a line for each thing that a program could rely on. An
@@ -99,29 +94,4 @@ func unnamed(t types.Type) types.Type {
 		return types.NewTuple(vars...)
 	}
 	return types.NewSignatureType(nil, nil, nil, strip(signature.Params()), strip(signature.Results()), signature.Variadic())
-}
-
-// specKeys returns the TOML tags under experiments, each with its package.
-func specKeys(t *testing.T) (keys []string) {
-	err := filepath.WalkDir(filepath.Join(testenv.Root(t), "experiments"), func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") {
-			return err
-		}
-		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
-		if err != nil {
-			return err
-		}
-		for node := range ast.Preorder(file) {
-			if field, ok := node.(*ast.Field); ok && field.Tag != nil {
-				if key := reflect.StructTag(strings.Trim(field.Tag.Value, "`")).Get("toml"); key != "" && key != "-" {
-					keys = append(keys, "key "+file.Name.Name+" "+key)
-				}
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return keys
 }

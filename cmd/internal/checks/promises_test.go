@@ -3,7 +3,6 @@ package checks
 import (
 	"bytes"
 	"encoding/json"
-	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -14,43 +13,9 @@ import (
 
 	"github.com/apache/arrow/go/v15/arrow/ipc"
 
-	"github.com/parlab/parlab/agents"
 	"github.com/parlab/parlab/cmd/cli"
-	"github.com/parlab/parlab/env"
-	"github.com/parlab/parlab/experiments/specs"
-	"github.com/parlab/parlab/internal/spec"
+	"github.com/parlab/parlab/internal/testenv"
 )
-
-var record = flag.Bool("record", false, "add new names to the files in promised/")
-
-// compare holds what the project has against promised/NAME.txt. The files only
-// grow: recording adds lines, and nothing excuses one that is gone.
-func compare(t *testing.T, name string, have []string) {
-	t.Helper()
-	path := filepath.Join("promised", name+".txt")
-	text, err := os.ReadFile(path)
-	if err != nil && !*record {
-		t.Fatal(err)
-	}
-	promised := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
-	for _, line := range promised {
-		if !slices.Contains(have, line) {
-			t.Errorf("this is promised in %s, and is gone or changed: %s", path, line)
-		}
-	}
-	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(promised, have))))
-	if *record {
-		if err := os.WriteFile(path, []byte(strings.Join(all, "\n")+"\n"), 0o666); err != nil {
-			t.Fatal(err)
-		}
-		return
-	}
-	for _, line := range all {
-		if !slices.Contains(promised, line) {
-			t.Errorf("this is new; if it is to be kept for ever, run 'make promises': %s", line)
-		}
-	}
-}
 
 // parlab runs a command in this process, and returns its standard output.
 func parlab(t *testing.T, stdin string, args ...string) string {
@@ -100,7 +65,7 @@ func TestPromisedCommands(t *testing.T) {
 			visit(command)
 		}
 	}
-	compare(t, "commands", have)
+	testenv.Promised(t, "commands", have)
 }
 
 func TestCompletionKnowsPresetsAndSpecs(t *testing.T) {
@@ -111,25 +76,6 @@ func TestCompletionKnowsPresetsAndSpecs(t *testing.T) {
 			t.Errorf("after %s the shell offers %v, without %s", command, got, want)
 		}
 	}
-}
-
-func TestPromisedSpecs(t *testing.T) {
-	have := specKeys(t)
-	for _, kind := range agents.Kinds() {
-		have = append(have, "agent "+kind.Name)
-		for _, option := range kind.Options() {
-			have = append(have, "agent "+kind.Name+" "+option.Name)
-		}
-	}
-	for _, g := range env.Games() {
-		for _, preset := range g.Presets {
-			have = append(have, "preset "+preset.Name)
-		}
-	}
-	for _, builtin := range spec.Builtins(specs.Files()) {
-		have = append(have, fmt.Sprint("built-in ", builtin.Kind, " ", builtin.Name))
-	}
-	compare(t, "specs", have)
 }
 
 func TestPromisedOutputs(t *testing.T) {
@@ -159,7 +105,7 @@ func TestPromisedOutputs(t *testing.T) {
 			}
 		}
 	}
-	compare(t, "outputs", have)
+	testenv.Promised(t, "outputs", have)
 }
 
 // fieldsOf returns the columns of a table, or the keys of a JSON file.
