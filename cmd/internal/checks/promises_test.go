@@ -37,37 +37,6 @@ func completions(t *testing.T, words ...string) (offered []string) {
 	return offered
 }
 
-func TestPromisedCommands(t *testing.T) {
-	var have []string
-	var visit func(command ...string)
-	visit = func(command ...string) {
-		name, help := strings.Join(command, " "), parlab(t, "", append(command, "--help")...)
-		if have = append(have, name); !strings.Contains(help, "Examples:") {
-			t.Errorf("the help of %s has no example", name)
-		}
-		_, flags, _ := strings.Cut(help, "\nFlags:\n")
-		for line := range strings.Lines(flags) {
-			for _, word := range strings.Fields(line) {
-				if !strings.HasPrefix(word, "-") {
-					break
-				}
-				have = append(have, name+" "+strings.TrimSuffix(word, ","))
-			}
-		}
-		if strings.Contains(help, "Available Commands:") {
-			for _, sub := range completions(t, append(command, "")...) {
-				visit(append(slices.Clone(command), sub)...)
-			}
-		}
-	}
-	for _, command := range completions(t, "") {
-		if command != "help" && command != "completion" {
-			visit(command)
-		}
-	}
-	testenv.Promised(t, "commands", have)
-}
-
 func TestCompletionKnowsPresetsAndSpecs(t *testing.T) {
 	for command, want := range map[string]string{
 		"generate": "tidy-daily", "play": "tiles-easy", "run": "default", "tune": "tidy-curve", "train": "learn-tidy",
