@@ -25,7 +25,8 @@ def function(name, value):
             yield f"{name}({'*' if p.kind is p.VAR_POSITIONAL else '**'})"
         elif p.name != "self":
             default = " required" if p.default is p.empty else f"={p.default!r}"
-            yield f"{name}({p.name}{default}) {'keyword' if p.kind is p.KEYWORD_ONLY else place}"
+            kinds = {p.KEYWORD_ONLY: "keyword", p.POSITIONAL_ONLY: f"{place} only"}
+            yield f"{name}({p.name}{default}) {kinds.get(p.kind, place)}"
 
 
 def alternatives(hint):
@@ -92,6 +93,9 @@ def results():
 def test_nothing_promised_is_gone_and_nothing_new_is_unrecorded(request):
     have, promised = {*names(), *results()}, set(PROMISED.read_text("utf-8").splitlines())
     assert sorted(promised - have) == [], "these are promised, and are gone or changed"
+    required = [line for line in sorted(have - promised) if " required) " in line]
+    breaking = [line for line in required if line.partition("(")[0] + "()" in promised]
+    assert breaking == [], "old calls lack these new arguments; give each a default"
     if request.config.getoption("record"):
         PROMISED.write_text("\n".join(sorted(have)) + "\n", "utf-8", newline="\n")
     else:
