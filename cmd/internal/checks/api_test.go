@@ -64,6 +64,9 @@ func features(object types.Object) (lines []string) {
 	}
 	if fields, ok := object.Type().Underlying().(*types.Struct); ok {
 		lines = append(lines, "type "+name+" struct")
+		if types.Comparable(object.Type()) { // even an unexported field can end that
+			lines = append(lines, "type "+name+" is comparable")
+		}
 		for field := range fields.Fields() {
 			if field.Exported() {
 				lines = append(lines, name+"."+field.Name()+" "+spell(field.Type()))
