@@ -12,7 +12,7 @@ build:
 
 # The main job: generate, play, store, plot and report.
 run: build
-	bin/parlab run --out '$(OUT)'
+	bin/parlab run --out '$(OUT)' --force
 
 # Every test that needs only Go.
 test:
@@ -31,7 +31,7 @@ bench:
 
 # Record new names as promised. It never drops one.
 promises:
-	go test ./cmd/internal/checks -run Promised -record
+	go test ./cmd/internal/checks ./cmd/cli -run Promised -record
 
 # An archive for each platform, with checksums, in dist/.
 dist:

@@ -47,7 +47,7 @@ type Options struct {
 	// Settings hold the values of games' options.
 	Settings env.Settings `json:"settings"`
 	// Nodes is the budget for proving the par of each puzzle.
-	Nodes int64 `toml:"nodes" json:"nodes" range:"1,1000000000000000"`
+	Nodes int64 `json:"nodes"`
 }
 
 // Read yields the source's puzzles in order, each as soon as its end has arrived.

@@ -38,18 +38,27 @@ type Puzzles struct {
 }
 
 // Decode reads the table into p, and its other keys into the struct that own points to.
+// The key nodes is known only if p.Nodes holds the job's default.
 func (p *Puzzles) Decode(table spec.Table, own any) (err error) {
 	p.table = table
+	budget := struct {
+		Nodes int64 `toml:"nodes" range:"1,1000000000000000"`
+	}{p.Nodes}
+	targets := []any{own, p}
+	if p.Nodes > 0 {
+		targets = append(targets, &budget)
+	}
 	var names []string
 	for _, option := range env.GameOptions() {
-		if !slices.Contains(spec.Keys(own, p), option.Name) {
+		if !slices.Contains(spec.Keys(targets...), option.Name) {
 			names = append(names, option.Name)
 		}
 	}
 	settings, rest := table.Split(names...)
-	if err := rest.Decode(own, p); err != nil {
+	if err := rest.Decode(targets...); err != nil {
 		return err
 	}
+	p.Nodes = budget.Nodes
 	for _, name := range settings.Keys() {
 		p.Settings, err = p.Settings.With(name, settings.Value(name)).Resolve()
 		if err != nil {
