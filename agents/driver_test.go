@@ -52,7 +52,8 @@ func TestEveryActionIsLegalAndTheRouteReplays(t *testing.T) {
 		for i, p := range mixedPuzzles(t) {
 			turns := 0
 			driver.Watch = func(turn agents.Turn) {
-				if turns++; !turn.Legal || turns == 1 && !turn.Before.Equal(p.Start) {
+				turns++
+				if !turn.Legal || turns == 1 && !turn.Before.Equal(p.Start) {
 					t.Errorf("%s on %s: turn %d is %+v", name, p.Start, turns, turn)
 				}
 				if (turn.Advice.Kind != "") != (turn.Action == env.Hint) {

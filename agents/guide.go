@@ -106,7 +106,8 @@ func (b *ballot) draw(s, next env.State, seen *keyTable) (move env.Action, key u
 		b.moves, b.merits = b.moves[:last], b.merits[:last]
 		next.Set(s)
 		next.Apply(move)
-		if key = next.Key(); !seen.has(key) {
+		key = next.Key()
+		if !seen.has(key) {
 			return move, key, true
 		}
 	}

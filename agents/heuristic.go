@@ -48,7 +48,8 @@ func (h *heuristic) Act(context.Context) (choice Choice) {
 		h.line, h.done = h.advance(h.seat.Screen.State(), h.line[:0], h.seat.Rand), 0
 		choice.Effort = 1
 	}
-	if choice.Quit = len(h.line) == 0; !choice.Quit {
+	choice.Quit = len(h.line) == 0
+	if !choice.Quit {
 		choice.Action = h.line[h.done]
 		h.done++
 	}

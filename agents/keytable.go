@@ -24,7 +24,8 @@ type keySlot struct {
 
 func (t *keyTable) clear() {
 	t.slots, t.used, t.level = nil, 0, 0
-	if t.era++; t.era == 0 {
+	t.era++
+	if t.era == 0 {
 		t.levels = nil
 	}
 }

@@ -62,7 +62,8 @@ func (l *learner) Act(ctx context.Context) (choice Choice) {
 		l.searched = true
 		l.line, choice.Effort = l.search(ctx)
 	}
-	if choice.Quit = len(l.line) == 0; !choice.Quit {
+	choice.Quit = len(l.line) == 0
+	if !choice.Quit {
 		choice.Action, l.line = l.line[0], l.line[1:]
 	}
 	return choice

@@ -136,7 +136,8 @@ func (m *mcts) search(ctx context.Context, state env.State) (made int64) {
 
 // reopen looks for what a closed root may have missed, and reports whether there is any.
 func (m *mcts) reopen(state env.State) bool {
-	if m.rebuild(state); m.tree.exhausted() && len(m.best) == 0 && m.played.used > 0 {
+	m.rebuild(state)
+	if m.tree.exhausted() && len(m.best) == 0 && m.played.used > 0 {
 		m.played.clear() // the only way on may be back
 		m.tree.clear()
 		m.rebuild(state)
@@ -210,7 +211,8 @@ func (m *mcts) evaluate(id nodeID) {
 	case m.Rollout != byScore && !m.hopeless(n):
 		n.estimate = m.rollOut(id)
 	}
-	if n.value = n.estimate; m.hopeless(n) {
+	n.value = n.estimate
+	if m.hopeless(n) {
 		n.value = closed
 	}
 }
@@ -223,7 +225,8 @@ func (m *mcts) rollOut(id nodeID) float32 {
 	m.follower.begin(s)
 	for range m.RolloutDepth {
 		made := len(m.route)
-		if m.route = m.extend(s, m.route); len(m.route) == made {
+		m.route = m.extend(s, m.route)
+		if len(m.route) == made {
 			break
 		}
 		for _, move := range m.route[made:] {
@@ -244,7 +247,8 @@ func (m *mcts) extend(s env.State, route []env.Action) []env.Action {
 		return m.follower.advance(s, route, m.rng)
 	}
 	made := len(route)
-	if route = s.Moves(route); len(route) == made {
+	route = s.Moves(route)
+	if len(route) == made {
 		return route
 	}
 	return append(route[:made], route[made+m.rng.IntN(len(route)-made)])
@@ -272,7 +276,8 @@ func (m *mcts) moveTo(s env.State, key uint64) env.Action {
 	m.moves = s.Moves(m.moves[:0])
 	for _, move := range m.moves {
 		m.trial.Set(s)
-		if m.trial.Apply(move); m.trial.Key() == key {
+		m.trial.Apply(move)
+		if m.trial.Key() == key {
 			return move
 		}
 	}

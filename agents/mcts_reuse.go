@@ -47,7 +47,8 @@ func (t *tree) rebuild(key uint64, barred *keyTable) bool {
 		t.nodes[id].from, t.nodes[id].to = int32(from), int32(len(t.edges))
 	}
 	t.release(old)
-	if t.kept = len(t.nodes); t.kept > mostNodes/2 {
+	t.kept = len(t.nodes)
+	if t.kept > mostNodes/2 {
 		t.clear()
 	}
 	return len(t.nodes) > 0

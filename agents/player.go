@@ -145,7 +145,8 @@ func (p *player) reviewMove() {
 	}
 	doubt := p.slip * falters
 	if !p.noteProgress() {
-		if p.idle++; p.idle > p.lookahead+grace {
+		p.idle++
+		if p.idle > p.lookahead+grace {
 			doubt += doubts
 		}
 	}
@@ -184,7 +185,8 @@ func (p *player) dropLine() { p.line, p.played = nil, 0 }
 
 // decide gives the player something to do, or makes it quit.
 func (p *player) decide() {
-	if p.asking = p.asking && p.buysHint(1); p.asking {
+	p.asking = p.asking && p.buysHint(1)
+	if p.asking {
 		p.sure.push(env.Hint)
 		return
 	}

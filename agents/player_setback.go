@@ -86,7 +86,8 @@ func (p *player) unlessOverPar(move env.Action) env.Action {
 	}
 	end, kept := p.sight.trial, p.screen.Kept()
 	end.Set(p.screen.State())
-	if end.Apply(move); !end.Solved() {
+	end.Apply(move)
+	if !end.Solved() {
 		return move
 	}
 	if len(p.known) > 0 && len(p.known) <= len(kept) { // this try was worse

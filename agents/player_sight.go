@@ -74,7 +74,8 @@ func (s *sight) seeFinish(state env.State, moves int) bool {
 	for _, move := range b.moves {
 		next.Set(state)
 		next.Apply(move)
-		if s.line = append(s.line[:n], move); s.seeFinish(next, moves-1) {
+		s.line = append(s.line[:n], move)
+		if s.seeFinish(next, moves-1) {
 			return true
 		}
 	}
@@ -148,7 +149,8 @@ func (s *sight) imagine(state env.State, budget int) bool {
 		if slices.Contains(s.keys, key) {
 			continue
 		}
-		if s.line, s.keys = append(s.line, move), append(s.keys, key); s.imagine(next, budget) {
+		s.line, s.keys = append(s.line, move), append(s.keys, key)
+		if s.imagine(next, budget) {
 			return true
 		}
 		s.seen.add(key)

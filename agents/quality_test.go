@@ -76,7 +76,8 @@ func TestHeuristicQuality(t *testing.T) {
 		}
 		var names []string
 		for _, tip := range puzzles[0].Game.Method.Tips {
-			if names = append(names, tip.Name); measure(tip.Name) == all {
+			names = append(names, tip.Name)
+			if measure(tip.Name) == all {
 				t.Errorf("%s: switching %s off changes nothing", set.preset, tip.Name)
 			}
 		}

@@ -108,7 +108,8 @@ func parseTake(e recording.Episode) (*env.Game, *take, error) {
 // parseStart reads the puzzle as the named game's, or else as that of the one game that can.
 func parseStart(e recording.Episode) (game *env.Game, start env.State, err error) {
 	if e.Game != "" {
-		if game, err = env.FindGame(e.Game); err == nil {
+		game, err = env.FindGame(e.Game)
+		if err == nil {
 			start, err = game.Parse(e.Puzzle)
 		}
 		return game, start, err
@@ -168,7 +169,8 @@ func (r *recorded) Act(context.Context) Choice {
 	}
 	choice := Choice{Action: action}
 	if times := r.take.times; len(times) > 0 {
-		if choice.Seconds = times[i]; i > 0 {
+		choice.Seconds = times[i]
+		if i > 0 {
 			choice.Seconds -= times[i-1]
 		}
 	}

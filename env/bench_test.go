@@ -27,7 +27,8 @@ func BenchmarkVector(b *testing.B) {
 			for step := range script {
 				for i := range copies {
 					for number := rng.IntN(actions); ; number = rng.IntN(actions) {
-						if script[step][i] = int32(number); v.Masks[i*actions+number] {
+						script[step][i] = int32(number)
+						if v.Masks[i*actions+number] {
 							break
 						}
 					}

@@ -107,7 +107,8 @@ func TestExcludeBarsTwins(t *testing.T) {
 		tc.config.Exclude = &barred
 		e := must(env.New(tc.config))
 		for range 20 {
-			if reset(t, e); e.Episode().State().String() != tc.want {
+			reset(t, e)
+			if e.Episode().State().String() != tc.want {
 				t.Fatalf("drew %s; only %s is left", e.Episode().State(), tc.want)
 			}
 		}
@@ -131,7 +132,8 @@ func TestCopiesPlayOnAlike(t *testing.T) {
 			for i, each := range []*env.Env{e, clone, restored} {
 				for _, number := range numbers {
 					step := each.Step(number)
-					if fmt.Fprint(&traces[i], step, each.Episode().Counts(), view(each)); step.Done() {
+					fmt.Fprint(&traces[i], step, each.Episode().Counts(), view(each))
+					if step.Done() {
 						reset(t, each)
 					}
 				}

@@ -76,7 +76,8 @@ func TestActions(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			e := must(env.NewEpisode(puzzle(t, tc.puzzle), tc.rules))
 			last, _ := play(e, tc.actions)
-			if last.Reward = 0; e.State().String() != tc.want || e.Counts() != tc.counts || last != tc.last {
+			last.Reward = 0
+			if e.State().String() != tc.want || e.Counts() != tc.counts || last != tc.last {
 				t.Errorf("got %s, %+v, %+v; want %s, %+v, %+v", e.State(), e.Counts(), last, tc.want, tc.counts, tc.last)
 			}
 		})
@@ -115,7 +116,8 @@ func TestHintMessages(t *testing.T) {
 		{puzzle(t, "BAA/CAA/BCCB/BC"), "this puzzle cannot be solved"},
 	} {
 		e := must(env.NewEpisode(tc.puzzle, allOn))
-		if e.Do(env.Hint); e.Advice().Message(tc.puzzle.Game) != tc.want {
+		e.Do(env.Hint)
+		if e.Advice().Message(tc.puzzle.Game) != tc.want {
 			t.Errorf("%s: the hint says %q, want %q", tc.puzzle.Start, e.Advice().Message(tc.puzzle.Game), tc.want)
 		}
 	}

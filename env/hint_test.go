@@ -21,7 +21,8 @@ func plainDistance(start env.State) int {
 			}
 			for _, move := range s.Moves(nil) {
 				next := s.Clone()
-				if next.Apply(move); !seen[next.Key()] {
+				next.Apply(move)
+				if !seen[next.Key()] {
 					seen[next.Key()] = true
 					deeper = append(deeper, next)
 				}
@@ -36,7 +37,8 @@ func plainDistance(start env.State) int {
 func wander(e *env.Episode, n int, rng *rand.Rand) {
 	for ; n > 0 && !e.State().Stuck(); n-- {
 		moves := e.State().Moves(nil)
-		if e.Do(moves[rng.IntN(len(moves))]); e.State().Solved() {
+		e.Do(moves[rng.IntN(len(moves))])
+		if e.State().Solved() {
 			e.Do(env.Undo)
 			return
 		}
@@ -52,11 +54,13 @@ func TestTidyHintsAgreeWithBFS(t *testing.T) {
 		before := e.State().Clone()
 		e.Do(env.Hint)
 		advice, distance := e.Advice(), plainDistance(before)
-		if said[advice.Kind]++; !e.State().Equal(before) {
+		said[advice.Kind]++
+		if !e.State().Equal(before) {
 			t.Fatalf("the hint changed %s", before)
 		}
 		if distance >= 0 {
-			if e.Do(advice.Move); advice.Kind != env.Forward || !advice.Shortest || plainDistance(e.State()) != distance-1 {
+			e.Do(advice.Move)
+			if advice.Kind != env.Forward || !advice.Shortest || plainDistance(e.State()) != distance-1 {
 				t.Fatalf("in %s, %d from the goal, the hint is %+v", before, distance, advice)
 			}
 			continue

@@ -35,7 +35,8 @@ func interrupt(t *testing.T, study *experiments.Study, dir string, n int64) stri
 		}
 	})
 	_, err := study.Run(ctx, dir, experiments.Options{Shard: alone, Workers: 1})
-	if wantError(t, err, "same command again"); !errors.Is(err, context.Canceled) {
+	wantError(t, err, "same command again")
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("%v is not a cancellation", err)
 	}
 	onBegin = nil
@@ -50,7 +51,8 @@ func TestAnInterruptionLosesOnlyTheEpisodeInHand(t *testing.T) {
 	}
 	var played atomic.Int64
 	pull(t, func(agents.Seat) { played.Add(1) })
-	if sameBytes(t, runShard(t, study, dir, alone, 2), want); played.Load() != puppetEpisodes-201 {
+	sameBytes(t, runShard(t, study, dir, alone, 2), want)
+	if played.Load() != puppetEpisodes-201 {
 		t.Errorf("going on played %d episodes, want %d", played.Load(), puppetEpisodes-201)
 	}
 }
@@ -69,7 +71,8 @@ func TestAnInterruptedEstimateBlamesNoAgent(t *testing.T) {
 func TestASlowPieceIsSavedAsItGoes(t *testing.T) {
 	dir, began := t.TempDir(), 0
 	pull(t, func(agents.Seat) {
-		switch began++; began {
+		began++
+		switch began {
 		case 1:
 			time.Sleep(1100 * time.Millisecond)
 		case 2:
@@ -91,7 +94,8 @@ func TestADamagedJournalIsNamedAndItsWorkRedone(t *testing.T) {
 			flip(t, interrupt(t, study, dir, 400), at)
 			_, err := study.Run(progress.To(t.Context(), notes), dir, experiments.Options{Shard: alone})
 			must(t, err)
-			if sameBytes(t, open(t, shardDir(dir, alone)), want); !strings.Contains(notes.String(), "work.journal is damaged") {
+			sameBytes(t, open(t, shardDir(dir, alone)), want)
+			if !strings.Contains(notes.String(), "work.journal is damaged") {
 				t.Errorf("the notes are %q", notes)
 			}
 		})

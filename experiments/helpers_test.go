@@ -37,7 +37,8 @@ func (p *puppet) Plan(string) (*agents.Plan, error) {
 
 func (p *puppet) Begin(seat agents.Seat) {
 	time.Sleep(time.Duration(p.Sleep) * time.Microsecond)
-	if p.seat = seat; onBegin != nil {
+	p.seat = seat
+	if onBegin != nil {
 		onBegin(seat)
 	}
 }

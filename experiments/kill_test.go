@@ -35,7 +35,8 @@ func TestMain(m *testing.M) {
 	}
 	shard, _ := experiments.ParseShard(os.Getenv("STUDY_SHARD"))
 	study, err := experiments.Parse(sleepers)
-	if fmt.Println("ready"); err == nil {
+	fmt.Println("ready")
+	if err == nil {
 		_, err = study.Run(context.Background(), dir, experiments.Options{Shard: shard, Workers: 3})
 	}
 	if err != nil {
@@ -98,7 +99,8 @@ func TestFiftyKillsLoseNothingThatWasSaved(t *testing.T) {
 		if now < before {
 			t.Fatalf("%d episodes were saved, and after another kill %d", before, now)
 		}
-		if before = now; 0 < now && now < puppetEpisodes {
+		before = now
+		if 0 < now && now < puppetEpisodes {
 			midway++
 		}
 		if _, err := store.Open(dir); err == nil {

@@ -44,7 +44,8 @@ func Merge(ctx context.Context, dir string) (summary string, err error) {
 }
 
 func mergeUnlessFinished(ctx context.Context, dir string, m *store.Manifest) (err error) {
-	switch _, err = (Shard{}).verify(ctx, dir, m); {
+	_, err = (Shard{}).verify(ctx, dir, m)
+	switch {
 	case err == nil:
 		noteFinished(ctx, dir)
 	case errors.Is(err, errUnfinished):

@@ -57,7 +57,8 @@ func TestWorkersAndShardsChangeNoByte(t *testing.T) {
 	}
 	summary, err := experiments.Merge(t.Context(), dir)
 	must(t, err)
-	if sameBytes(t, open(t, dir), want); !strings.Contains(summary, "report.html") {
+	sameBytes(t, open(t, dir), want)
+	if !strings.Contains(summary, "report.html") {
 		t.Errorf("the summary does not lead to the report:\n%s", summary)
 	}
 }
@@ -124,7 +125,8 @@ func TestSetsObeyTheirKeys(t *testing.T) {
 	const set = "[[puzzles]]\npreset = 'tidy-endless'\ncount = 20\nlevel = 2\ncapacity = 3\npar = [9, 10]\n"
 	var seen []string
 	for _, p := range collect(t, tablesOf(t, set).Puzzles(t.Context())) {
-		if seen = append(seen, p.Puzzle); p.Level != 2 || p.Par.Value < 9 || p.Par.Value > 10 || strings.Count(p.Puzzle, "A") != 3 {
+		seen = append(seen, p.Puzzle)
+		if p.Level != 2 || p.Par.Value < 9 || p.Par.Value > 10 || strings.Count(p.Puzzle, "A") != 3 {
 			t.Errorf("%s has level %d and par %d", p.Puzzle, p.Level, p.Par.Value)
 		}
 	}
@@ -213,7 +215,8 @@ func TestAnEstimateOfAWholeSetIsItsSize(t *testing.T) {
 		t.Errorf("estimated %+v of %v", e, run.Tables)
 	}
 	sets, err = parse(t, spec+"000").Estimate(t.Context())
-	if must(t, err); sets[0].Steps != 1000*e.Steps {
+	must(t, err)
+	if sets[0].Steps != 1000*e.Steps {
 		t.Errorf("a thousand times the repeats give %d steps, from %d", sets[0].Steps, e.Steps)
 	}
 }

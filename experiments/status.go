@@ -52,7 +52,8 @@ func ReadStatus(ctx context.Context, dir string) (run Status, shards []Status, e
 	if v.cluster, err = newCluster(dir, v.manifest); err != nil {
 		return run, nil, err
 	}
-	if v.arrays = v.cluster.submitted(); !v.manifest.Finished() {
+	v.arrays = v.cluster.submitted()
+	if !v.manifest.Finished() {
 		if err := v.cluster.ask(ctx); err != nil {
 			progress.Notef(ctx, "the queue cannot be read, so waiting tasks show as failed: %v", err)
 		}

@@ -47,7 +47,8 @@ func TestBadSpecsAreRefusedBeforeAnyWork(t *testing.T) {
 	for _, tc := range badSpecs {
 		t.Run(tc.name, func(t *testing.T) {
 			_, err := experiments.Parse(tc.spec)
-			if wantError(t, err, tc.want); !errors.Is(err, env.ErrBadInput) {
+			wantError(t, err, tc.want)
+			if !errors.Is(err, env.ErrBadInput) {
 				t.Errorf("%v is not marked as bad input", err)
 			}
 		})

@@ -154,7 +154,8 @@ func (s *submitter) survey(ctx context.Context) (largest int, err error) {
 	if s.cluster, err = newCluster(s.dir, s.manifest); err != nil {
 		return 0, err
 	}
-	if largest, err = slurm.LargestArray(ctx); err == nil {
+	largest, err = slurm.LargestArray(ctx)
+	if err == nil {
 		err = s.cluster.ask(ctx)
 	}
 	if err != nil && s.how.DryRun && ctx.Err() == nil {

@@ -44,7 +44,8 @@ func (w *worker) deal(ctx context.Context, set *set, index int) (d *dealt, err e
 	defer job.Recover(&err, func() string {
 		return fmt.Sprintf("making puzzle %d of the set %s, with seed %d", index+1, usererr.Quote(set.Name), w.Seed)
 	})
-	if d, err = w.Study.deal(ctx, set, index); err != nil && ctx.Err() == nil {
+	d, err = w.Study.deal(ctx, set, index)
+	if err != nil && ctx.Err() == nil {
 		err = set.table.At("par", err)
 	}
 	return d, err

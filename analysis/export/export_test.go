@@ -117,7 +117,8 @@ func TestPartsAndChoicesKeepRowsInOrder(t *testing.T) {
 	var got []row
 	for _, part := range must(filepath.Glob(filepath.Join(out, "episodes", "*"))) {
 		rows := readParquet(open(t, part))
-		if got = append(got, rows...); len(rows) != 25 && len(got) != 60 {
+		got = append(got, rows...)
+		if len(rows) != 25 && len(got) != 60 {
 			t.Errorf("%s has %d rows", part, len(rows))
 		}
 	}
@@ -209,7 +210,8 @@ func TestSplitByPuzzle(t *testing.T) {
 	for seed := range uint64(6) {
 		out := write(t, export.Options{Format: export.JSONL, Split: export.ByPuzzle, Shares: []int{2, 1, 2}, Seed: seed})
 		all := decode(open(t, out, "puzzles.jsonl"))
-		if sidesOfTwins[all[30]["split"]] = true; all[30]["split"] != all[31]["split"] {
+		sidesOfTwins[all[30]["split"]] = true
+		if all[30]["split"] != all[31]["split"] {
 			t.Errorf("seed %d parts the twins %v and %v", seed, all[30]["puzzle"], all[31]["puzzle"])
 		}
 		puzzles, episodes := byKey(all, "puzzle_id"), byKey(decode(open(t, out, "episodes.jsonl")), "episode_id")

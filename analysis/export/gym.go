@@ -169,7 +169,8 @@ func (r *replay) take(w *walk) error {
 		return err
 	}
 	var known bool
-	if r.number, known = r.numbers[action]; !known {
+	r.number, known = r.numbers[action]
+	if !known {
 		r.number = -1
 	}
 	same := state.String() == w.get("state").Text
@@ -219,7 +220,8 @@ func (r *replay) look() {
 }
 
 func (r *replay) markBest(state env.State, label *textio.Cell) error {
-	if r.best = nil; label.Kind == textio.Null {
+	r.best = nil
+	if label.Kind == textio.Null {
 		return nil
 	}
 	r.marks = resized(r.marks, len(r.env.Actions()))

@@ -21,7 +21,8 @@ func TestALedgerOfManyFilesAgreesWithAMap(t *testing.T) {
 			firsts[identity] = row
 		}
 		sum := want[firsts[identity]]
-		if sum.first, sum.trained = firsts[identity], sum.trained || s == train; s == test {
+		sum.first, sum.trained = firsts[identity], sum.trained || s == train
+		if s == test {
 			sum.tests++
 		}
 		want[sum.first] = sum

@@ -45,7 +45,8 @@ func (e *exporter) minariIDs() (ids []string) {
 	const longest = 100
 	g := e.gyms.all[0]
 	name := strings.Trim(notInID.ReplaceAllString(g.set.Name+"-"+g.agent.Name, "-"), "-")
-	if name = name[:min(len(name), longest)]; name == "" {
+	name = name[:min(len(name), longest)]
+	if name == "" {
 		name = g.game.Name
 	}
 	if e.Split == "" {

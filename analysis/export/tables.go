@@ -134,7 +134,8 @@ func (e *exporter) writeTable(ctx context.Context, name string) error {
 		// Readers take parts in the order of their names, so all have as many digits.
 		digits := max(5, len(fmt.Sprint(e.run.Tables[name].Rows/int64(max(e.PartRows, 1)))))
 		path := filepath.Join(e.out, e.fileName(name, fmt.Sprintf("%0*d", digits, part)))
-		if err = os.MkdirAll(filepath.Dir(path), 0o777); err == nil {
+		err = os.MkdirAll(filepath.Dir(path), 0o777)
+		if err == nil {
 			err = atomicfile.Write(path, func(dst io.Writer) error { return f.writePart(ctx, dst) })
 		}
 	}

@@ -190,7 +190,8 @@ func (w *walk) next() (bool, error) {
 	for {
 		more, err := w.cursor.next()
 		if more && w.episode != nil {
-			if err = w.episode.follow(w.cursor, "episode_id"); err == nil {
+			err = w.episode.follow(w.cursor, "episode_id")
+			if err == nil {
 				err = w.puzzle.follow(w.episode, "puzzle_id")
 			}
 		}

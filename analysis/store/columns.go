@@ -56,7 +56,8 @@ func measureColumn[T int | float64](measures []env.Measure, i int) arrowtable.Co
 			for len(p.Measures) < len(measures) {
 				p.Measures = append(p.Measures, math.NaN())
 			}
-			if p.Measures[i] = float64(value); !valid {
+			p.Measures[i] = float64(value)
+			if !valid {
 				p.Measures[i] = math.NaN()
 			}
 		})

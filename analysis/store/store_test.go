@@ -95,7 +95,8 @@ func checkRun(t *testing.T, run *store.Run, count int) {
 	checkTable(t, run.Episodes(t.Context()), count, func(i int) store.Episode { _, e, _ := rows(i); return e })
 	checkTable(t, run.Steps(t.Context()), count, func(i int) store.Step { _, _, s := rows(i); return s })
 	got := run.Manifest
-	if got.Tables = nil; !reflect.DeepEqual(&got, manifest()) {
+	got.Tables = nil
+	if !reflect.DeepEqual(&got, manifest()) {
 		t.Errorf("the manifest is\n%+v, want\n%+v", got, manifest())
 	}
 }

@@ -52,7 +52,8 @@ type tableFiles struct {
 func within[R any](files tableFiles, name string, columns []arrowtable.Column[R], open **arrowtable.Writer[R], inner func() error) func() error {
 	return func() error {
 		digest, err := arrowtable.Write(tablePath(files.dir, name), columns, func(w *arrowtable.Writer[R]) error {
-			if *open = w; files.batchRows > 0 {
+			*open = w
+			if files.batchRows > 0 {
 				w.BatchRows = files.batchRows
 			}
 			return inner()

@@ -68,7 +68,8 @@ func TestTheMaskFollowsTheStep(t *testing.T) {
 	}
 	gym.Step(int(tiles.Right))
 	mask := make([]bool, 4)
-	if gym.Mask(mask); !slices.Equal(mask, []bool{tiles.Down: true, tiles.Left: true, tiles.Right: false}) {
+	gym.Mask(mask)
+	if !slices.Equal(mask, []bool{tiles.Down: true, tiles.Left: true, tiles.Right: false}) {
 		t.Errorf("after R the mask is %v, want D and L", mask)
 	}
 }

@@ -35,7 +35,8 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 func shield(args []string) []string {
 	shielded := make([]string, len(args)) // never nil, which cobra takes to mean os.Args
 	for i, arg := range args {
-		if shielded[i] = arg; strings.HasPrefix(arg, "-/") {
+		shielded[i] = arg
+		if strings.HasPrefix(arg, "-/") {
 			shielded[i] = " " + arg
 		}
 	}

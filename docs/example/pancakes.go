@@ -83,7 +83,8 @@ func solve(_ context.Context, state env.State, _ env.Search) (env.Solution, erro
 		found.Effort++
 		return s.Solved() || gaps(&s) <= left && slices.ContainsFunc(flips, func(move env.Action) bool {
 			next := s
-			if next.Apply(move); !within(next, left-1) {
+			next.Apply(move)
+			if !within(next, left-1) {
 				return false
 			}
 			found.Route = slices.Insert(found.Route, 0, move)

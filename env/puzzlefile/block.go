@@ -79,7 +79,8 @@ func (r *reader) readBlock(block []part) (found reading, text string) {
 	for i, p := range block {
 		texts[i] = p.text
 	}
-	if text = strings.Join(texts, "\n"); len(block) > maxPuzzleLines {
+	text = strings.Join(texts, "\n")
+	if len(block) > maxPuzzleLines {
 		return reading{err: errTooLong}, text
 	}
 	groups, _ := partsOf(block)
@@ -95,7 +96,8 @@ func (r *reader) blank() {
 	for len(longer) > 0 && !r.afterWhole && !r.afterFault && len(ahead) < 2*maxRigidLines && r.lines.Waiting() {
 		line, _ := r.lines.Next()
 		text := uncomment(line.Text)
-		if ahead = append(ahead, line); line.Err != nil || len(text) > maxPuzzleBytes {
+		ahead = append(ahead, line)
+		if line.Err != nil || len(text) > maxPuzzleBytes {
 			break
 		} else if isBlank(text) || isDecoration(text) {
 			continue
@@ -104,7 +106,8 @@ func (r *reader) blank() {
 		if !isPart(groups) {
 			break
 		}
-		if longer = append(longer, part{line: line.Number, text: text, cells: groups[0]}); r.isComplete(longer) {
+		longer = append(longer, part{line: line.Number, text: text, cells: groups[0]})
+		if r.isComplete(longer) {
 			if found, _ := r.readBlock(r.block); found.err != nil { // or a valid room would pass for a heading
 				r.block, ahead = longer, nil
 			}
@@ -120,7 +123,8 @@ func (r *reader) blank() {
 // puzzles of one line each, then each is a bad line of its own.
 func (r *reader) endBlock() {
 	block := r.block
-	if r.block = nil; len(block) == 0 {
+	r.block = nil
+	if len(block) == 0 {
 		return
 	}
 	found, text := r.readBlock(block)
@@ -128,7 +132,8 @@ func (r *reader) endBlock() {
 		return
 	}
 	if title := block[0].title(); found.err != nil && title != "" {
-		if r.label, r.afterWhole, block = title, false, block[1:]; len(block) == 0 {
+		r.label, r.afterWhole, block = title, false, block[1:]
+		if len(block) == 0 {
 			return
 		}
 		found, text = r.readBlock(block)

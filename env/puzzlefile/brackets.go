@@ -81,7 +81,8 @@ func (p *bracketParser) skip(separators string) {
 	for p.rest != "" && p.rest[0] != '"' && p.rest[0] != ':' { // those two are most of JSON
 		rest := strings.TrimLeftFunc(p.rest, textio.IsSpace)
 		p.line += strings.Count(p.rest[:len(p.rest)-len(rest)], "\n")
-		switch p.rest = rest; {
+		p.rest = rest
+		switch {
 		case textio.IsComment(rest):
 			comment, _, _ := strings.Cut(rest, "\n")
 			p.rest = rest[len(comment):]
@@ -94,7 +95,8 @@ func (p *bracketParser) skip(separators string) {
 }
 
 func (p *bracketParser) value(depth int) (v value, err error) {
-	if p.values++; p.values > maxValues {
+	p.values++
+	if p.values > maxValues {
 		return v, usererr.Errorf("the brackets hold over %d values; write one puzzle a line", maxValues)
 	}
 	v.line = p.line
@@ -103,7 +105,8 @@ func (p *bracketParser) value(depth int) (v value, err error) {
 		return v, errUnclosed
 	case len(cutCall(p.rest)) < len(p.rest): // what follows the array is its dtype
 		p.rest = cutCall(p.rest)
-		if v, err = p.value(depth); len(v.items) > 0 && v.items[0].kind == list && (len(v.items) == 1 || v.items[1].kind == word) {
+		v, err = p.value(depth)
+		if len(v.items) > 0 && v.items[0].kind == list && (len(v.items) == 1 || v.items[1].kind == word) {
 			v = v.items[0]
 		}
 	case opensBracket(p.rest):
@@ -119,7 +122,8 @@ func (p *bracketParser) value(depth int) (v value, err error) {
 		} else if end < 0 {
 			return v, errUnclosed
 		}
-		if v.text, p.rest = p.rest[:end], p.rest[end:]; v.text == "null" || v.text == "None" {
+		v.text, p.rest = p.rest[:end], p.rest[end:]
+		if v.text == "null" || v.text == "None" {
 			v.text = ""
 		}
 	}
@@ -134,12 +138,14 @@ func (p *bracketParser) items(depth int) (kind valueKind, items []value, err err
 		return list, nil, usererr.Errorf("brackets are nested over %d deep; a puzzle needs two", maxNesting)
 	}
 	closer := closers[strings.IndexByte(openers, p.rest[0])]
-	if kind, p.rest = list, p.rest[1:]; depth == 0 {
+	kind, p.rest = list, p.rest[1:]
+	if depth == 0 {
 		items = make([]value, 0, min(strings.Count(p.rest, ",")+1, 16)) // a line's record, without growing
 	}
 	for p.skip(""); p.rest == "" || p.rest[0] != closer; {
 		item, err := p.value(depth + 1)
-		if p.skip(""); err == nil && closer == '}' && item.kind == word && strings.HasPrefix(p.rest, ":") {
+		p.skip("")
+		if err == nil && closer == '}' && item.kind == word && strings.HasPrefix(p.rest, ":") {
 			key := item.text
 			kind, p.rest = object, p.rest[1:]
 			p.skip("")
@@ -150,7 +156,8 @@ func (p *bracketParser) items(depth int) (kind valueKind, items []value, err err
 			return kind, nil, err
 		}
 		items = append(items, item)
-		if p.skip(""); strings.HasPrefix(p.rest, ",") {
+		p.skip("")
+		if strings.HasPrefix(p.rest, ",") {
 			p.rest = p.rest[1:]
 		}
 		p.skip(";")

@@ -106,7 +106,8 @@ func cellsOf(text, separator string) []string {
 func unwrap(text string) string {
 	for _, pair := range [][2]string{{`"`, `"`}, {"'", "'"}, {"`", "`"}, {"“", "”"}} {
 		if inner, ok := strings.CutPrefix(text, pair[0]); ok {
-			if inner, ok = strings.CutSuffix(inner, pair[1]); ok && !strings.Contains(inner, pair[1]) {
+			inner, ok = strings.CutSuffix(inner, pair[1])
+			if ok && !strings.Contains(inner, pair[1]) {
 				return textio.Trim(inner)
 			}
 		}

@@ -142,7 +142,8 @@ type slowSource struct {
 }
 
 func (s *slowSource) Read(p []byte) (int, error) {
-	if s.reads++; s.reads > len(s.lines) {
+	s.reads++
+	if s.reads > len(s.lines) {
 		return 0, io.EOF
 	}
 	return copy(p, s.lines[s.reads-1]), nil

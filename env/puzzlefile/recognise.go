@@ -104,7 +104,8 @@ func (c recogniser) text(text string) reading {
 	if len(text) > maxPuzzleBytes {
 		return reading{err: errTooLong}
 	}
-	if text = textio.Trim(text); text == "" {
+	text = textio.Trim(text)
+	if text == "" {
 		return reading{err: usererr.Errorf("the puzzle is missing; fill it in, or remove the row")}
 	}
 	found := c.written(text)
@@ -130,7 +131,8 @@ func (c recogniser) written(text string) reading {
 	if !opensBracket(cutCall(text)) {
 		var groups [][]string
 		for line := range strings.Lines(text) {
-			if line = strings.TrimSuffix(line, "\n"); !isBlank(line) {
+			line = strings.TrimSuffix(line, "\n")
+			if !isBlank(line) {
 				groups = append(groups, groupsOf(line)...)
 			}
 		}

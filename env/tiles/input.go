@@ -241,7 +241,8 @@ func readCells(rows [][]string) (b *Board, index string, err error) {
 	if highest := slices.Index(numbers, len(numbers)); highest >= 0 && !slices.Contains(numbers, 0) {
 		numbers[highest] = 0
 	}
-	if b, err = newBoard(numbers); err != nil && index != "" {
+	b, err = newBoard(numbers)
+	if err != nil && index != "" {
 		err = usererr.Errorf("the board has %d cells, and if the first is an index, %w", len(cells)+1, err)
 	}
 	return b, index, err

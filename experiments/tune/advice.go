@@ -121,7 +121,8 @@ func brief(x float64) float64 {
 // spans words rising numbers as "Levels 3, 7-9", cutting a long list short.
 func spans(levels []int) string {
 	const most = 12
-	if levels = slices.Compact(levels); len(levels) == 1 {
+	levels = slices.Compact(levels)
+	if len(levels) == 1 {
 		return fmt.Sprint("Level ", levels[0])
 	}
 	var parts []string

@@ -72,7 +72,8 @@ func (s *Spec) readResults(path string) (levels []observation, err error) {
 				return err
 			}
 			identity := s.game.Identity(entry.State)
-			if i, seen = byPuzzle[identity]; !seen {
+			i, seen = byPuzzle[identity]
+			if !seen {
 				i, levels = len(levels), append(levels, observation{entry: entry})
 			}
 			byCell[cells[columns.level]], byPuzzle[identity] = i, i
@@ -98,7 +99,8 @@ func (s *Spec) findLevel(known catalogue, t *textio.Table, cells []string) (entr
 	case column == level:
 		entry, err = known.atLevel(cells[level])
 	default:
-		if entry, err = known.byID.find("id", cells[column]); err == nil && level >= 0 {
+		entry, err = known.byID.find("id", cells[column])
+		if err == nil && level >= 0 {
 			if other, _ := known.atLevel(cells[level]); other != nil && other.State.String() != entry.State.String() && column == t.Column("id") {
 				err = usererr.Errorf("the id and the level name different puzzles; if id numbers the rows, rename that column")
 			}
@@ -121,7 +123,8 @@ type resultColumns struct {
 func findResultColumns(t *textio.Table, m *metric) (*resultColumns, error) {
 	c := &resultColumns{metric: m, level: firstColumn(t, levelColumns...), attempts: firstColumn(t, attemptColumns...)}
 	names := append(slices.Clone(successColumns[m.name]), m.name)
-	if c.value = firstColumn(t, names...); c.value < 0 {
+	c.value = firstColumn(t, names...)
+	if c.value < 0 {
 		return nil, usererr.Errorf("no column holds the metric; name one %s", strings.Join(names, " or "))
 	}
 	c.counted = c.value != t.Column(m.name)
@@ -144,7 +147,8 @@ func (c *resultColumns) read(cells []string) (attempts, sum float64, err error) 
 		return attempts, attempts * indicator(yes), nil
 	}
 	if c.counted {
-		if sum, err = wholeNumber(cell); err == nil && sum > attempts {
+		sum, err = wholeNumber(cell)
+		if err == nil && sum > attempts {
 			err = usererr.Errorf("%.0f of %.0f attempts cannot succeed; give each row's count in a column named attempts", sum, attempts)
 		}
 		return attempts, sum, err

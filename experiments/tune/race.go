@@ -23,7 +23,8 @@ func (t *tuner) choose(ctx context.Context) error {
 		label := fmt.Sprintf("racing %s, round %d of %d", humanize.Count(len(entrants), "candidate"), rung+1, len(t.budget.rungs))
 		bar := progress.Start(ctx, label, int64(len(entrants)))
 		err := t.lift(ctx, entrants, rung, bar)
-		if bar.Done(); err != nil {
+		bar.Done()
+		if err != nil {
 			return err
 		}
 		if err := t.search(ctx, rung); err != nil {

@@ -51,7 +51,8 @@ func (t *tuner) search(ctx context.Context, rung int) error {
 			return err
 		}
 		for i, g := range gaps {
-			if stalled[g.slot.row]++; succeed(g.parent, heats[i]) >= leastGain {
+			stalled[g.slot.row]++
+			if succeed(g.parent, heats[i]) >= leastGain {
 				stalled[g.slot.row] = 0
 			}
 		}
@@ -65,7 +66,8 @@ func succeed(parent *candidate, h heat) (gain float64) {
 	if len(h.entrants) == 0 {
 		return 0
 	}
-	if gain = h.miss(parent) - h.miss(h.entrants[0]); gain >= 0 {
+	gain = h.miss(parent) - h.miss(h.entrants[0])
+	if gain >= 0 {
 		*parent = *h.entrants[0]
 	}
 	return gain

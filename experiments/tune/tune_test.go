@@ -224,7 +224,8 @@ func TestWorkersChangeNothingAndTheSeedDoes(t *testing.T) {
 	if !reflect.DeepEqual(alone, with(5)) || !slices.ContainsFunc(alone.Levels, func(l store.Level) bool { return l.Origin == originChanged }) {
 		t.Error("five workers make another pack, or no search was put to the test")
 	}
-	if spec.Seed++; slices.Equal(ids(alone.Levels), ids(with(1).Levels)) {
+	spec.Seed++
+	if slices.Equal(ids(alone.Levels), ids(with(1).Levels)) {
 		t.Error("another seed makes the same pack")
 	}
 }

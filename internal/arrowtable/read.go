@@ -37,7 +37,8 @@ func open(ctx context.Context, path string, want Digest) (*os.File, error) {
 	const betweenChecks = 16 << 20 // bytes hashed between looks at the context
 	hash := sha256.New()
 	for err == nil {
-		if err = ctx.Err(); err == nil {
+		err = ctx.Err()
+		if err == nil {
 			_, err = io.CopyN(hash, file, betweenChecks)
 		}
 	}

@@ -54,7 +54,8 @@ func Number(v float64, decimals int) string {
 
 // Decimals returns how many decimals are worth showing of a value of that size.
 func Decimals(v float64) int {
-	switch v = math.Abs(v); {
+	v = math.Abs(v)
+	switch {
 	case v == 0 || v >= 100:
 		return 0
 	case v >= 1:

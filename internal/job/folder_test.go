@@ -74,7 +74,8 @@ func TestForceRemovesOnlyAnotherJobsFiles(t *testing.T) {
 	f.Close()
 
 	f = claim(t, dir, run("a", "", true))
-	if f.Close(); !f.Resumed {
+	f.Close()
+	if !f.Resumed {
 		t.Error("the same job did not resume")
 	}
 	expect(t, dir, true, "table", "parts/1.part")
@@ -92,11 +93,13 @@ func TestOnlyDifferentShardsShareAFolder(t *testing.T) {
 	for _, j := range []job.Job{run("a", "one", false), run("a", "", false), run("b", "three", true)} {
 		_ = refused(t, dir, j, "in use")
 	}
-	if one.Close(); job.Held(dir, "one") || !job.Held(dir, "two") || job.Held(dir, "") {
+	one.Close()
+	if job.Held(dir, "one") || !job.Held(dir, "two") || job.Held(dir, "") {
 		t.Error("Held does not show shard two alone")
 	}
 	two.Close()
-	if claim(t, dir, run("a", "", false)); !job.Held(dir, "") {
+	claim(t, dir, run("a", "", false))
+	if !job.Held(dir, "") {
 		t.Error("Held does not show the whole job")
 	}
 	_ = refused(t, dir, run("a", "one", false), "in use")

@@ -59,7 +59,8 @@ func (b *Beam) Route(ctx context.Context, start env.State, limit int) (route []e
 	for depth := 0; depth < limit && !b.layer[0].state.Solved() && len(b.steps) < maxKept && ctx.Err() == nil; depth++ {
 		b.expand(ctx)
 		nodes += int64(len(b.children))
-		if b.keep(&b.states[depth%2]); len(b.next) == 0 {
+		b.keep(&b.states[depth%2])
+		if len(b.next) == 0 {
 			break
 		}
 		b.layer, b.next = b.next, b.layer
@@ -107,7 +108,8 @@ func (b *Beam) keep(states *[]env.State) {
 		s.Set(parent.state)
 		s.Apply(c.Move)
 		known := len(b.seen)
-		if b.seen[s.Key()] = struct{}{}; len(b.seen) > known {
+		b.seen[s.Key()] = struct{}{}
+		if len(b.seen) > known {
 			b.next = append(b.next, place{s, c.Guess, int32(len(b.steps))})
 			b.steps = append(b.steps, step{parent.step, c.Move})
 		}

@@ -55,7 +55,8 @@ func TestWeightsDependOnTheSeedAndNotOnTheWorkers(t *testing.T) {
 		if shared := trained(t, g, goal, r, 5); !slices.Equal(alone.Weights, shared.Weights) {
 			t.Errorf("%s: one worker and five learn different weights", game)
 		}
-		if r.Seed++; slices.Equal(alone.Weights, trained(t, g, goal, r, 2).Weights) {
+		r.Seed++
+		if slices.Equal(alone.Weights, trained(t, g, goal, r, 2).Weights) {
 			t.Errorf("%s: two seeds learn the same weights", game)
 		}
 	}
@@ -69,7 +70,8 @@ func byDistance(goal env.State) (layers [][]env.State) {
 		for _, s := range layers[len(layers)-1] {
 			for _, move := range s.Moves(nil) {
 				next := s.Clone()
-				if next.Apply(move); !seen[next.Key()] {
+				next.Apply(move)
+				if !seen[next.Key()] {
 					seen[next.Key()], layer = true, append(layer, next)
 				}
 			}

@@ -75,7 +75,8 @@ func TestRivalsBuildOnce(t *testing.T) {
 			}
 		})
 	}
-	if wg.Wait(); builds.Load() != 1 {
+	wg.Wait()
+	if builds.Load() != 1 {
 		t.Errorf("%d builds, want 1", builds.Load())
 	}
 }

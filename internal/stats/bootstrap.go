@@ -67,7 +67,8 @@ func draw(stream string, n int) [][]float64 {
 	counts[0] = slices.Repeat([]float64{1}, n)
 	rng := seed.Seed(0).Name(stream).Index(n).Rand()
 	for r := 1; r <= Resamples; r++ {
-		if counts[r] = counts[0]; n > 1 {
+		counts[r] = counts[0]
+		if n > 1 {
 			counts[r] = make([]float64, n)
 			for range n {
 				counts[r][rng.IntN(n)]++

@@ -35,7 +35,8 @@ func Quote(text string) string {
 		if r == '\uFFFD' {
 			width = len(`\xff`)
 		}
-		if shown += width; shown > quoteLimit-len(`""...`) {
+		shown += width
+		if shown > quoteLimit-len(`""...`) {
 			return strconv.Quote(text[:i]) + "..."
 		}
 	}

@@ -37,7 +37,8 @@ func lab(hex uint32, vision [3][3]float64) [3]float64 {
 	}
 	xyz := apply([3][3]float64{{0.4339, 0.3762, 0.1899}, {0.2126, 0.7152, 0.0722}, {0.0177, 0.1095, 0.8728}}, apply(vision, linear))
 	for i, v := range xyz {
-		if xyz[i] = math.Cbrt(v); v < 0.008856 {
+		xyz[i] = math.Cbrt(v)
+		if v < 0.008856 {
 			xyz[i] = 7.787*v + 16.0/116
 		}
 	}

@@ -32,7 +32,8 @@ func (f *Figure) layOut(width vg.Length, columns int, raster bool) *sheet {
 	s.legend(f.Panels)
 	s.grid(f.Panels, columns)
 	caption := f.Caption
-	if s.clean(caption); s.spelt && raster {
+	s.clean(caption)
+	if s.spelt && raster {
 		caption += " ‹…› is the code point of a character that the font lacks; the SVG shows the character."
 	}
 	s.y -= 6

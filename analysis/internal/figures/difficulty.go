@@ -57,7 +57,8 @@ func slicePanel(c *summary.Cohort, entrants []*summary.Entrant, m *summary.Metri
 		lines = append(lines, line)
 	}
 	p := measured(m, lines)
-	if p.X, p.Dodge = x, true; len(cuts) == 0 {
+	p.X, p.Dodge = x, true
+	if len(cuts) == 0 {
 		p.Empty = "no solvable puzzle"
 	}
 	return p

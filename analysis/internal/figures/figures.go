@@ -59,7 +59,8 @@ func fill(f *chart.Figure, s *summary.Summary, rows func(*summary.Cohort) [][]ch
 	all, crowded := 0, false
 	for _, c := range s.Cohorts {
 		for _, row := range rows(c) {
-			if all++; all > mostCohorts {
+			all++
+			if all > mostCohorts {
 				continue
 			}
 			row[0].Title = c.Label() + row[0].Title

@@ -85,7 +85,8 @@ func (p report) levelTable() page.Table {
 	}
 	for i, l := range p.Levels {
 		level, par, reached := count(l.Level), page.Number(math.NaN(), "not proved"), "NO"
-		if level.Detail = l.Date; l.Par != nil {
+		level.Detail = l.Date
+		if l.Par != nil {
 			par = count(*l.Par)
 		}
 		if l.Reached {

@@ -112,7 +112,8 @@ func (s *spread) add(v int) {
 	if s.seen == nil {
 		s.seen, s.low, s.high = map[int]bool{}, v, v
 	}
-	if s.low, s.high = min(s.low, v), max(s.high, v); len(s.seen) <= mostLevels {
+	s.low, s.high = min(s.low, v), max(s.high, v)
+	if len(s.seen) <= mostLevels {
 		s.seen[v] = true
 	}
 }

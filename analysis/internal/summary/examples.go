@@ -68,7 +68,8 @@ func (r *ranking) add(t *tally, p *store.Puzzle) {
 		return
 	}
 	x.ID, x.Puzzle, x.Route = strings.Clone(p.ID), strings.Clone(p.Puzzle), strings.Clone(p.Route.Value)
-	if r.kept = slices.Insert(r.kept, i, x); len(r.kept) > 2*examples {
+	r.kept = slices.Insert(r.kept, i, x)
+	if len(r.kept) > 2*examples {
 		r.kept = slices.Delete(r.kept, examples, examples+1)
 	}
 }

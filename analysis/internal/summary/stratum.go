@@ -118,7 +118,8 @@ func (s *stratum) concludeEntrant(c *Cohort, e int, boot stats.Bootstrap, before
 			Episodes: mean.episodes, Unsolved: solved.episodes - int(solved.above),
 		}
 		var replicates stats.Replicates
-		if r.Estimate, r.Interval = mean.formula(m, s.puzzles); r.Interval == "" || before != nil {
+		r.Estimate, r.Interval = mean.formula(m, s.puzzles)
+		if r.Interval == "" || before != nil {
 			replicates = boot.Mean(mean.members...)
 		}
 		if r.Interval == "" {

@@ -151,7 +151,8 @@ func (c *Cohort) Correlation(e *Entrant, m *Metric, measure string) Result {
 }
 
 func (c *Cohort) add(r Result) {
-	if r.Cohort = c; math.IsNaN(r.Low) {
+	r.Cohort = c
+	if math.IsNaN(r.Low) {
 		r.Interval = ""
 	}
 	c.index[r.Key] = len(c.Results)

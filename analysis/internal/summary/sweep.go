@@ -41,7 +41,8 @@ func (c *Cohort) Sweeps() (sweeps []Sweep) {
 	swept := map[string][]*Entrant{}
 	for _, e := range c.Entrants {
 		if name := e.Members[0].Sweep; name != "" {
-			if swept[name] = append(swept[name], e); len(swept[name]) == 2 {
+			swept[name] = append(swept[name], e)
+			if len(swept[name]) == 2 {
 				names = append(names, name)
 			}
 		}

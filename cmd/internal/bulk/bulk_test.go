@@ -77,7 +77,8 @@ func TestUsersFilesGiveTheirListedAnswers(t *testing.T) {
 				t.Errorf("%s: the record's route fails its puzzle: %v, %v", name, verdict, err)
 			}
 		}
-		if files++; !slices.Equal(got, want) {
+		files++
+		if !slices.Equal(got, want) {
 			t.Errorf("%s: got %v, want %v", name, got, want)
 		}
 		return nil

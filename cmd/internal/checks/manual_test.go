@@ -69,7 +69,8 @@ func TestTheReadmeShowsARunnableExample(t *testing.T) {
 		t.Fatalf("no example to compare: %v", err)
 	}
 	for line := range strings.Lines(code) {
-		if line, _, _ = strings.Cut(line, "//"); !strings.Contains(string(example), strings.TrimSpace(line)) {
+		line, _, _ = strings.Cut(line, "//")
+		if !strings.Contains(string(example), strings.TrimSpace(line)) {
 			t.Errorf("the README's line %q is not in env's Example", line)
 		}
 	}

@@ -22,7 +22,8 @@ func (c Course) Terminal(ctx context.Context, in io.Reader, out io.Writer) error
 	quiet, cancel := context.WithCancel(progress.To(ctx, io.Discard))
 	defer cancel()
 	t := newTerminal(quiet, c, time.Now)
-	if t.open(c.First, level); t.err != nil {
+	t.open(c.First, level)
+	if t.err != nil {
 		return t.err
 	}
 	_, err = tea.NewProgram(t, tea.WithContext(ctx), tea.WithInput(in), tea.WithOutput(out), tea.WithoutSignalHandler()).Run()
@@ -57,7 +58,8 @@ func newTerminal(ctx context.Context, c Course, now func() time.Time) *terminal 
 
 func (t *terminal) open(index int, level Level) {
 	s, err := t.course.begin(t.ctx, level, t.now())
-	if t.err = cmp.Or(t.err, err); err != nil {
+	t.err = cmp.Or(t.err, err)
+	if err != nil {
 		return
 	}
 	t.session, t.index, t.controls = s, index, env.Controls{}
@@ -93,7 +95,8 @@ func (t *terminal) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		t.width, t.height = cmp.Or(msg.Width, t.width), cmp.Or(msg.Height, t.height)
 	case loaded:
-		if t.err = msg.err; t.err == nil {
+		t.err = msg.err
+		if t.err == nil {
 			t.open(msg.index, msg.level)
 		}
 	case tea.KeyPressMsg:
@@ -222,7 +225,8 @@ func (t *terminal) touch(row, column int) {
 // pick takes one of a move's two columns. The same one again drops it.
 func (t *terminal) pick(column int) {
 	from := t.picked
-	switch t.cursor, t.picked = column, none; {
+	t.cursor, t.picked = column, none
+	switch {
 	case t.solved(), from == column:
 	case from == none:
 		t.picked = column

@@ -117,7 +117,8 @@ func TestAStudySurvivesAKilledTask(t *testing.T) {
 
 	for _, name := range []string{"shard-2-of-4.log", "shard-2+1-of-4.log"} {
 		log, err := os.ReadFile(filepath.Join("out", "slurm", name))
-		if must(t, err); !bytes.Contains(log, []byte("going on from")) || bytes.Contains(log, []byte("building")) {
+		must(t, err)
+		if !bytes.Contains(log, []byte("going on from")) || bytes.Contains(log, []byte("building")) {
 			t.Errorf("the task did not resume, or built tables of its own:\n%s", log)
 		}
 	}
@@ -126,7 +127,8 @@ func TestAStudySurvivesAKilledTask(t *testing.T) {
 		got, err := os.ReadFile(filepath.Join("out", name))
 		must(t, err)
 		want, err := os.ReadFile(filepath.Join("local", name))
-		if must(t, err); !bytes.Equal(got, want) {
+		must(t, err)
+		if !bytes.Equal(got, want) {
 			t.Errorf("%s differs from a local run's", name)
 		}
 	}

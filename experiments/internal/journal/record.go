@@ -67,7 +67,8 @@ func scan(file *os.File) iter.Seq2[span, error] {
 				return
 			}
 			s := span{h, offset + headSize}
-			if offset = s.offset + int64(h.size); offset > info.Size() || !yield(s, nil) {
+			offset = s.offset + int64(h.size)
+			if offset > info.Size() || !yield(s, nil) {
 				return
 			}
 		}

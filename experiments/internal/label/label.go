@@ -69,7 +69,8 @@ func (l *Labeller) Label(ctx context.Context, row *store.Step, s env.State, acti
 	if here.status != env.Optimal {
 		return nil
 	}
-	if row.BestActions, err = l.best(ctx, s, here); err != nil || action < 0 || !row.Legal {
+	row.BestActions, err = l.best(ctx, s, here)
+	if err != nil || action < 0 || !row.Legal {
 		return err
 	}
 	next, cost, err := l.after(ctx, s, here, action)

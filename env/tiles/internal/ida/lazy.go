@@ -28,7 +28,8 @@ func (l *lazy[T]) get(ctx context.Context, open func(context.Context) (T, error)
 	if made := l.value.Load(); made != nil {
 		return *made, nil
 	}
-	if value, err = open(ctx); err == nil {
+	value, err = open(ctx)
+	if err == nil {
 		l.value.Store(new(value))
 	}
 	return value, err
