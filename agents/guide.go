@@ -60,8 +60,8 @@ func newGuide(g *env.Game, without []string, job string) (guide, error) {
 // blank returns a position of the game, for Set to overwrite.
 func blank(g *env.Game) env.State { return g.Presets[0].Goal.Clone() }
 
-// A ballot holds the moves of one position that have not been drawn yet.
-type ballot struct {
+// ratedMoves are the moves of one position that have not been drawn yet.
+type ratedMoves struct {
 	moves  []env.Action
 	merits []float64
 }
@@ -69,8 +69,8 @@ type ballot struct {
 // faintNoise only breaks ties.
 const faintNoise = 1e-6
 
-// rate fills the ballot with the legal moves of s, and adds up to noise to each merit.
-func (g *guide) rate(s env.State, b *ballot, noise float64, rng *rand.Rand) {
+// rate fills b with the legal moves of s, and adds up to noise to each merit.
+func (g *guide) rate(s env.State, b *ratedMoves, noise float64, rng *rand.Rand) {
 	b.moves = s.Moves(b.moves[:0])
 	b.merits = slices.Grow(b.merits[:0], len(b.moves))[:len(b.moves)]
 	switch {
@@ -91,9 +91,9 @@ func (g *guide) rate(s env.State, b *ballot, noise float64, rng *rand.Rand) {
 	}
 }
 
-// draw takes from the ballot of s the best move that leads to no position in
+// draw takes from the moves of s the best move that leads to no position in
 // seen, and sets next to where it leads. It reports false when none is left.
-func (b *ballot) draw(s, next env.State, seen *keyTable) (move env.Action, key uint64, ok bool) {
+func (b *ratedMoves) draw(s, next env.State, seen *keyTable) (move env.Action, key uint64, ok bool) {
 	for last := len(b.moves) - 1; last >= 0; last-- {
 		best, most := 0, math.Inf(-1)
 		for i, merit := range b.merits {
@@ -117,8 +117,8 @@ func (b *ballot) draw(s, next env.State, seen *keyTable) (move env.Action, key u
 // A follower goes by a guide alone, with no search and no going back.
 type follower struct {
 	guide
-	seen   keyTable
-	ballot ballot
+	seen       keyTable
+	ratedMoves ratedMoves
 }
 
 // begin forgets all positions but s.
@@ -133,8 +133,8 @@ func (f *follower) advance(s env.State, route []env.Action, rng *rand.Rand) []en
 	if f.stage != nil {
 		return f.stage(s, f.off, route)
 	}
-	f.rate(s, &f.ballot, faintNoise, rng)
-	move, key, ok := f.ballot.draw(s, f.trial, &f.seen)
+	f.rate(s, &f.ratedMoves, faintNoise, rng)
+	move, key, ok := f.ratedMoves.draw(s, f.trial, &f.seen)
 	if !ok {
 		return route
 	}

@@ -18,9 +18,9 @@ import (
 // and others (a population that varies in persistence). It is not fitted to people.
 type player struct {
 	traits
-	sight  sight
-	screen env.Screen
-	rng    *rand.Rand
+	planner planner
+	screen  env.Screen
+	rng     *rand.Rand
 	person
 
 	// The player takes the actions in sure as they are, and then its own line, with slips.
@@ -72,11 +72,11 @@ func newPlayer(g *env.Game, t traits, without []string) (Agent, error) {
 		return nil, g.Missing("score", "the simulated player")
 	}
 	guide, err := newGuide(g, without, "the simulated player")
-	return &player{traits: t, sight: newSight(guide, t)}, err
+	return &player{traits: t, planner: newPlanner(guide, t)}, err
 }
 
 func (p *player) Begin(seat Seat) {
-	p.screen, p.rng, p.sight.rng = seat.Screen, seat.Rand, seat.Rand
+	p.screen, p.rng, p.planner.rng = seat.Screen, seat.Rand, seat.Rand
 	patience := p.patience * 2 * p.rng.Float64()
 	spread := min(p.hintReadiness, 1-p.hintReadiness)
 	p.person = person{
@@ -114,7 +114,7 @@ func (p *player) Act(context.Context) Choice {
 
 func (p *player) chance(probability float64) bool { return p.rng.Float64() < probability }
 func (p *player) pause(units float64)             { p.choice.Seconds += units * p.tempo }
-func (p *player) followsRecipe() bool             { return p.sight.stage != nil }
+func (p *player) followsRecipe() bool             { return p.planner.stage != nil }
 
 // review takes in what the last action did.
 func (p *player) review() {
@@ -122,7 +122,7 @@ func (p *player) review() {
 	case env.Restart:
 		p.startAfresh()
 		for _, key := range p.openings {
-			p.sight.seen.add(key)
+			p.planner.seen.add(key)
 		}
 	case env.Assist:
 		p.startAfresh()
@@ -138,7 +138,7 @@ func (p *player) review() {
 func (p *player) reviewMove() {
 	if !p.followsRecipe() {
 		key := p.screen.State().Key()
-		p.sight.seen.add(key)
+		p.planner.seen.add(key)
 		if len(p.screen.Kept()) == 1 {
 			p.openings = append(p.openings, key)
 		}
@@ -177,8 +177,8 @@ func (p *player) startAfresh() {
 	state := p.screen.State()
 	p.mark(p.screen.Game().Score(state))
 	p.dropLine()
-	p.sight.seen.clear()
-	p.sight.seen.add(state.Key())
+	p.planner.seen.clear()
+	p.planner.seen.add(state.Key())
 }
 
 func (p *player) dropLine() { p.line, p.played = nil, 0 }
@@ -190,9 +190,9 @@ func (p *player) decide() {
 		p.sure.push(env.Hint)
 		return
 	}
-	p.line, p.played = p.sight.think(p.screen.State()), 0
-	p.choice.Effort += int64(p.sight.looked)
-	p.pause(linePause + lookPause*float64(p.sight.looked))
+	p.line, p.played = p.planner.think(p.screen.State()), 0
+	p.choice.Effort += int64(p.planner.looked)
+	p.pause(linePause + lookPause*float64(p.planner.looked))
 	if len(p.line) == 0 {
 		p.setback(true)
 	}

@@ -84,7 +84,7 @@ func (p *player) unlessOverPar(move env.Action) env.Action {
 	if !shown || p.screen.Counts().Moves < par {
 		return move
 	}
-	end, kept := p.sight.trial, p.screen.Kept()
+	end, kept := p.planner.trial, p.screen.Kept()
 	end.Set(p.screen.State())
 	end.Apply(move)
 	if !end.Solved() {

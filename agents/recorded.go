@@ -27,7 +27,7 @@ func (o *recordedOptions) Plan(dir string) (*Plan, error) {
 	if o.File == "" {
 		return nil, &OptionError{"file", usererr.Errorf(`a recorded agent needs its recording; add file = "NAME.jsonl"`)}
 	}
-	all := takes{}
+	all := attempts{}
 	plan := &Plan{
 		New:     func(*env.Game) (Agent, error) { return &recorded{all: all}, nil },
 		Rules:   env.Rules{Taps: true},
@@ -41,31 +41,31 @@ func (o *recordedOptions) Plan(dir string) (*Plan, error) {
 	return plan, nil
 }
 
-// A take is one recorded episode.
-type take struct {
+// An attempt is one recorded episode.
+type attempt struct {
 	start   env.State
 	shipped []env.Action // the puzzle's route, if the recording gives it
 	actions []string
 	times   []float64
 }
 
-// takes holds a recording by game and by the key of the first position, in the file's order.
-type takes map[takesKey][]*take
+// attempts holds a recording by game and by the key of the first position, in the file's order.
+type attempts map[startKey][]*attempt
 
-type takesKey struct {
+type startKey struct {
 	game *env.Game
 	key  uint64
 }
 
 // read adds a recording's episodes, and fits the plan to them. Only the controls
 // that they use are turned on, so an agent that cannot undo gets stuck as ours do.
-func (all takes) read(r io.Reader, plan *Plan) error {
+func (all attempts) read(r io.Reader, plan *Plan) error {
 	err := recording.Read(r, func(e recording.Episode) error {
-		g, t, err := parseTake(e)
+		g, t, err := parseAttempt(e)
 		if err != nil {
 			return err
 		}
-		key := takesKey{g, t.start.Key()}
+		key := startKey{g, t.start.Key()}
 		all[key] = append(all[key], t)
 		plan.Clock = plan.Clock && len(t.times) == len(t.actions)
 		rules := &plan.Rules
@@ -82,12 +82,12 @@ func (all takes) read(r io.Reader, plan *Plan) error {
 	return err
 }
 
-func parseTake(e recording.Episode) (*env.Game, *take, error) {
+func parseAttempt(e recording.Episode) (*env.Game, *attempt, error) {
 	g, start, err := parseStart(e)
 	if err != nil {
 		return nil, nil, err
 	}
-	t := &take{start: start, actions: e.Actions, times: e.Times}
+	t := &attempt{start: start, actions: e.Actions, times: e.Times}
 	if e.Route != "" {
 		if t.shipped, err = g.ParseRoute(e.Route); err != nil {
 			return nil, nil, err
@@ -128,9 +128,9 @@ func parseStart(e recording.Episode) (game *env.Game, start env.State, err error
 	return game, start, nil
 }
 
-// find returns the take for a repeat of a puzzle, or nil. Repeats go round the puzzle's takes.
-func (all takes) find(g *env.Game, start env.State, repeat int) *take {
-	same := slices.DeleteFunc(slices.Clone(all[takesKey{g, start.Key()}]), func(t *take) bool { return !t.start.Equal(start) })
+// find returns the attempt for a repeat of a puzzle, or nil. Repeats go round the puzzle's attempts.
+func (all attempts) find(g *env.Game, start env.State, repeat int) *attempt {
+	same := slices.DeleteFunc(slices.Clone(all[startKey{g, start.Key()}]), func(t *attempt) bool { return !t.start.Equal(start) })
 	if len(same) == 0 {
 		return nil
 	}
@@ -139,36 +139,36 @@ func (all takes) find(g *env.Game, start env.State, repeat int) *take {
 
 // prepare gives the puzzle the route that it had when it was recorded, so that a
 // hint which follows the route does again what it did then.
-func (all takes) prepare(p env.Puzzle, repeat int) env.Puzzle {
+func (all attempts) prepare(p env.Puzzle, repeat int) env.Puzzle {
 	if t := all.find(p.Game, p.Start, repeat); t != nil && t.shipped != nil && !slices.Equal(t.shipped, p.Route) {
 		p.Solution = env.Solution{Status: env.Bounded, Route: t.shipped}
 	}
 	return p
 }
 
-// recorded quits where its take ends, and at once if the puzzle has none.
+// recorded quits where its attempt ends, and at once if the puzzle has none.
 type recorded struct {
-	all    takes
-	screen env.Screen
-	take   *take
+	all     attempts
+	screen  env.Screen
+	attempt *attempt
 }
 
 func (r *recorded) Begin(seat Seat) {
 	r.screen = seat.Screen
-	r.take = r.all.find(r.screen.Game(), r.screen.State(), seat.Repeat)
+	r.attempt = r.all.find(r.screen.Game(), r.screen.State(), seat.Repeat)
 }
 
 func (r *recorded) Act(context.Context) Choice {
 	i := r.screen.Counts().Actions
-	if r.take == nil || i == len(r.take.actions) {
+	if r.attempt == nil || i == len(r.attempt.actions) {
 		return Choice{Quit: true}
 	}
-	action, err := r.screen.Game().ParseAction(r.screen.State(), r.take.actions[i])
+	action, err := r.screen.Game().ParseAction(r.screen.State(), r.attempt.actions[i])
 	if err != nil { // a move that names nothing here is an illegal one
 		action = env.NoMove
 	}
 	choice := Choice{Action: action}
-	if times := r.take.times; len(times) > 0 {
+	if times := r.attempt.times; len(times) > 0 {
 		choice.Seconds = times[i]
 		if i > 0 {
 			choice.Seconds -= times[i-1]

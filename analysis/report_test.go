@@ -122,7 +122,7 @@ func TestReportStopsWhenCancelled(t *testing.T) {
 	}
 }
 
-// BenchmarkReportOfACrowd draws a million episodes of twelve entrants.
+// BenchmarkReportOfACrowd draws a million episodes of twelve groups.
 func BenchmarkReportOfACrowd(b *testing.B) { benchmarkReport(b, testrun.Crowded(b, 13_334)) }
 
 // benchmarkReport also tells the page's size.

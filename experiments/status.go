@@ -45,7 +45,7 @@ const verifyBytes = 1 << 30
 // ReadStatus returns the progress of the run in dir, and of each of its shards.
 // The State of a run with shards is that of its merge. It writes nothing.
 func ReadStatus(ctx context.Context, dir string) (run Status, shards []Status, err error) {
-	v := viewer{dir: dir, budget: verifyBytes}
+	v := statusReader{dir: dir, budget: verifyBytes}
 	if v.manifest, err = readRun(dir); err != nil {
 		return run, nil, err
 	}
@@ -73,7 +73,7 @@ func ReadStatus(ctx context.Context, dir string) (run Status, shards []Status, e
 	return run, shards, ctx.Err()
 }
 
-type viewer struct {
+type statusReader struct {
 	dir      string
 	manifest *store.Manifest
 	cluster  *cluster
@@ -81,7 +81,7 @@ type viewer struct {
 	budget   int64
 }
 
-func (v *viewer) shardCount() int {
+func (v *statusReader) shardCount() int {
 	for shard := range v.cluster.shards {
 		return shard.Count // Submit allows only one in the queue
 	}
@@ -92,7 +92,7 @@ func (v *viewer) shardCount() int {
 	return count
 }
 
-func (v *viewer) status(ctx context.Context, shard Shard, total int64) Status {
+func (v *statusReader) status(ctx context.Context, shard Shard, total int64) Status {
 	work := filepath.Join(v.dir, shard.work())
 	task, queued := v.cluster.shards[shard]
 	if shard.whole() && len(v.cluster.merges) > 0 {
@@ -127,7 +127,7 @@ func (v *viewer) status(ctx context.Context, shard Shard, total int64) Status {
 }
 
 // check opens the shard's tables, and verifies them while the budget lasts.
-func (v *viewer) check(ctx context.Context, shard Shard) error {
+func (v *statusReader) check(ctx context.Context, shard Shard) error {
 	tables, err := shard.open(v.dir, v.manifest)
 	if err != nil {
 		return err

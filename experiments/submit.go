@@ -117,7 +117,7 @@ func (s *submitter) release() {
 }
 
 func (s *submitter) submit(ctx context.Context) error {
-	largest, err := s.survey(ctx)
+	largest, err := s.readQueue(ctx)
 	if err != nil {
 		return err
 	}
@@ -149,8 +149,8 @@ func (s *submitter) submit(ctx context.Context) error {
 	return s.submitMerge(ctx)
 }
 
-// survey reads the queue, and returns the size of the largest array.
-func (s *submitter) survey(ctx context.Context) (largest int, err error) {
+// readQueue reads the queue, and returns the size of the largest array.
+func (s *submitter) readQueue(ctx context.Context) (largest int, err error) {
 	if s.cluster, err = newCluster(s.dir, s.manifest); err != nil {
 		return 0, err
 	}

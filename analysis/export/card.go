@@ -132,7 +132,7 @@ func (e *exporter) splitting(c *page) {
 
 // overlap says how much of the test side training has seen.
 func (e *exporter) overlap() string {
-	c := e.census
+	c := e.stateCounts
 	switch {
 	case c == nil:
 		return "The run stored no steps, so no states were compared."
@@ -186,7 +186,7 @@ func (e *exporter) summary() string {
 			s.line("%s: %d rows", filepath.Join(e.out, e.pattern(o)), o.rows)
 		}
 	}
-	if e.census != nil {
+	if e.stateCounts != nil {
 		s.line("%s", e.overlap())
 	}
 	s.line("The dataset card is %s.", filepath.Join(e.out, cardFile))

@@ -57,9 +57,9 @@ type exporter struct {
 	run  *store.Run
 	out  string
 	gyms *gyms // nil without observations
-	// census is nil unless steps are split.
-	census  *census
-	written []output
+	// stateCounts is nil unless steps are split.
+	stateCounts *stateCounts
+	written     []output
 }
 
 // An output is one table or Minari dataset, as it was written.
@@ -220,7 +220,7 @@ func (e *exporter) files() []string {
 
 func (e *exporter) write(ctx context.Context) (err error) {
 	if e.Split != "" && e.run.HasSteps {
-		if e.census, err = e.takeCensus(ctx); err != nil {
+		if e.stateCounts, err = e.countStates(ctx); err != nil {
 			return err
 		}
 	}

@@ -24,7 +24,7 @@ const groupBytes = 32 << 20
 // time. It uses the column writers directly, since the Arrow layer over them
 // would link gRPC into the program.
 type parquetFile struct {
-	dst     *patient
+	dst     *errorKeeper
 	writer  *file.Writer
 	columns []column
 	chunks  []chunk
@@ -43,13 +43,13 @@ type chunk struct {
 	flags             []bool
 }
 
-// A patient writer keeps its first error to itself, because the library panics on some.
-type patient struct {
+// An errorKeeper is a writer that keeps its first error to itself, because the library panics on some.
+type errorKeeper struct {
 	io.Writer
 	err error
 }
 
-func (p *patient) Write(data []byte) (int, error) {
+func (p *errorKeeper) Write(data []byte) (int, error) {
 	if p.err == nil {
 		_, p.err = p.Writer.Write(data)
 	}
@@ -65,7 +65,7 @@ func newParquet(dst io.Writer, columns []column) (encoder, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &parquetFile{dst: &patient{Writer: dst}, columns: columns, chunks: make([]chunk, len(columns))}
+	p := &parquetFile{dst: &errorKeeper{Writer: dst}, columns: columns, chunks: make([]chunk, len(columns))}
 	root := schema.MustGroup(schema.NewGroupNode("schema", parquet.Repetitions.Required, fields, -1))
 	properties := parquet.NewWriterProperties(
 		// The library's Zstandard sets up an encoder for each core on every page.

@@ -101,8 +101,8 @@ func (w *walk) side() (side, error) {
 	return w.puzzleSide, nil
 }
 
-// A census is what a look at all the chosen steps found.
-type census struct {
+// stateCounts are what a look at all the chosen steps found.
+type stateCounts struct {
 	// firsts has a bit for each row of the steps table that is its state's first.
 	firsts []uint64
 	// The states of the test side, and the steps from them: all, and those that train has too.
@@ -110,11 +110,11 @@ type census struct {
 	steps, sharedSteps   int64
 }
 
-func (c *census) isFirst(row int64) bool { return c.firsts[row/64]>>(row%64)&1 == 1 }
+func (c *stateCounts) isFirst(row int64) bool { return c.firsts[row/64]>>(row%64)&1 == 1 }
 
-func (e *exporter) takeCensus(ctx context.Context) (*census, error) {
+func (e *exporter) countStates(ctx context.Context) (*stateCounts, error) {
 	rows := e.run.Tables[steps].Rows
-	l, err := newLedger(int(rows / sightingsAFile))
+	l, err := newStateCounter(int(rows / sightingsAFile))
 	if err != nil {
 		return nil, err
 	}
@@ -135,7 +135,7 @@ func (e *exporter) takeCensus(ctx context.Context) (*census, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &census{firsts: make([]uint64, rows/64+1)}
+	c := &stateCounts{firsts: make([]uint64, rows/64+1)}
 	return c, l.tallies(ctx, func(t tally) {
 		c.firsts[t.first/64] |= 1 << (t.first % 64)
 		if t.tests > 0 {

@@ -37,8 +37,8 @@ var (
 	}
 )
 
-// A feed gives the rows of one exported table.
-type feed struct {
+// A rowSource gives the rows of one exported table.
+type rowSource struct {
 	*walk
 	output        output
 	split, unique bool
@@ -47,8 +47,8 @@ type feed struct {
 	next []textio.Cell
 }
 
-func (e *exporter) newFeed(w *walk, name string) *feed {
-	f := &feed{walk: w, output: output{name: name, columns: slices.Clone(w.columns)}}
+func (e *exporter) newRowSource(w *walk, name string) *rowSource {
+	f := &rowSource{walk: w, output: output{name: name, columns: slices.Clone(w.columns)}}
 	f.unique = e.Split == ByState && name == steps
 	f.split = e.Split == ByPuzzle || f.unique
 	if f.split {
@@ -65,7 +65,7 @@ func (e *exporter) newFeed(w *walk, name string) *feed {
 }
 
 // advance sets f.next.
-func (f *feed) advance() error {
+func (f *rowSource) advance() error {
 	for {
 		more, err := f.walk.next()
 		if more && f.replay != nil {
@@ -75,13 +75,13 @@ func (f *feed) advance() error {
 			f.next = nil
 			return err
 		}
-		if !f.unique || f.exporter.census.isFirst(f.row) {
+		if !f.unique || f.exporter.stateCounts.isFirst(f.row) {
 			return f.fill()
 		}
 	}
 }
 
-func (f *feed) fill() error {
+func (f *rowSource) fill() error {
 	f.output.rows++
 	f.next = append(f.next[:0], f.cells...)
 	if f.split {
@@ -128,7 +128,7 @@ func (e *exporter) writeTable(ctx context.Context, name string) error {
 		return err
 	}
 	defer w.close()
-	f := e.newFeed(w, name)
+	f := e.newRowSource(w, name)
 	err = f.advance()
 	for part := 0; err == nil && (part == 0 || f.next != nil); part++ {
 		// Readers take parts in the order of their names, so all have as many digits.
@@ -143,7 +143,7 @@ func (e *exporter) writeTable(ctx context.Context, name string) error {
 	return err
 }
 
-func (f *feed) writePart(ctx context.Context, dst io.Writer) error {
+func (f *rowSource) writePart(ctx context.Context, dst io.Writer) error {
 	file, err := encoders[f.exporter.Format](dst, f.output.columns)
 	if err != nil {
 		return err

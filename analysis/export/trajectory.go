@@ -24,7 +24,7 @@ const mostMinariSteps = 1<<17 - 1
 // for each step and a last one, padded, for the final observation.
 type trajectory struct {
 	record *array.RecordBuilder
-	file   tape
+	file   positionBuffer
 }
 
 func newTrajectory(g *gym) *trajectory {
@@ -92,10 +92,10 @@ func (t *trajectory) take() ([]byte, error) {
 	return t.file.Bytes(), err
 }
 
-// A tape is a buffer that tells its position, which is all that Arrow's writer seeks for.
-type tape struct{ bytes.Buffer }
+// A positionBuffer is a buffer that tells its position, which is all that Arrow's writer seeks for.
+type positionBuffer struct{ bytes.Buffer }
 
-func (t *tape) Seek(offset int64, whence int) (int64, error) {
+func (t *positionBuffer) Seek(offset int64, whence int) (int64, error) {
 	if offset != 0 || whence != io.SeekCurrent {
 		return 0, errors.ErrUnsupported
 	}

@@ -96,12 +96,12 @@ func (t *tuner) remedies(remedies ...string) []string {
 func (t *tuner) extremes(ctx context.Context) (values []float64, err error) {
 	var ends []*candidate
 	for _, place := range []float64{-beyond, beyond} {
-		heats := []heat{{place, only(t.field, func(c *candidate) bool { return c.place != beyond })}}
-		heats[0].entrants = heats[0].nearest(t.budget.brood)
-		if err := t.runHeats(ctx, heats, len(t.budget.rungs)-2); err != nil {
+		subraces := []subrace{{place, only(t.field, func(c *candidate) bool { return c.place != beyond })}}
+		subraces[0].candidates = subraces[0].nearest(t.budget.children)
+		if err := t.runSubraces(ctx, subraces, len(t.budget.stages)-2); err != nil {
 			return nil, err
 		}
-		ends = append(ends, heats[0].nearest(1)...)
+		ends = append(ends, subraces[0].nearest(1)...)
 	}
 	tallies, err := t.playEach(ctx, t.agent.Plan, verifying, "measuring the ends of the range", puzzlesOf(ends), tally{}, t.budget.fresh)
 	for i, c := range ends {

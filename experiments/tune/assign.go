@@ -77,7 +77,7 @@ func ranking[T any](items []T, key func(T) float64) []int {
 // best; with more, each size gets a run of slots, and the cuts between the runs
 // are moved for as long as that helps.
 func assign(ctx context.Context, slots []slot, field []*candidate) []*candidate {
-	l := newLadder(slots, field)
+	l := newSizeRuns(slots, field)
 	cuts := l.firstCuts()
 	if cuts == nil {
 		return nil
@@ -97,19 +97,19 @@ func assign(ctx context.Context, slots []slot, field []*candidate) []*candidate 
 	return picks
 }
 
-// A ladder divides slots among sizes: sizes[i] fills slots[cuts[i]:cuts[i+1]].
-type ladder struct {
+// sizeRuns divide slots among sizes: sizes[i] fills slots[cuts[i]:cuts[i+1]].
+type sizeRuns struct {
 	slots []slot
 	sizes [][]*candidate     // in rising order of size, each sorted by place
 	costs map[[3]int]float64 // of a size's run, by size and cuts
 }
 
-func newLadder(slots []slot, field []*candidate) *ladder {
+func newSizeRuns(slots []slot, field []*candidate) *sizeRuns {
 	field = slices.Clone(field)
 	slices.SortStableFunc(field, func(a, b *candidate) int {
 		return cmp.Or(cmp.Compare(a.size, b.size), cmp.Compare(a.place, b.place))
 	})
-	l := &ladder{slots: slots, costs: map[[3]int]float64{}}
+	l := &sizeRuns{slots: slots, costs: map[[3]int]float64{}}
 	for from, i := 0, 1; i <= len(field); i++ {
 		if i == len(field) || field[i].size != field[from].size {
 			l.sizes, from = append(l.sizes, field[from:i]), i
@@ -122,7 +122,7 @@ func (s slot) allows(size int) bool { return s.smallest <= size && size <= s.lar
 
 // firstCuts returns the best cuts if slots could share their nearest candidate,
 // among those that give no size more slots than it has candidates; or nil.
-func (l *ladder) firstCuts() []int {
+func (l *sizeRuns) firstCuts() []int {
 	type prefix struct {
 		cost float64
 		cuts []int // nil where the prefix cannot be filled
@@ -158,7 +158,7 @@ func nearestCost(s slot, sorted []*candidate) float64 {
 
 // moveACut returns cheaper cuts, made by moving one by step and pushing along
 // those that it passes; or nil.
-func (l *ladder) moveACut(ctx context.Context, cuts []int, step int) []int {
+func (l *sizeRuns) moveACut(ctx context.Context, cuts []int, step int) []int {
 	for moved := 1; moved < len(cuts)-1; moved++ {
 		for _, to := range []int{max(cuts[moved]-step, 0), min(cuts[moved]+step, len(l.slots))} {
 			trial := slices.Clone(cuts)
@@ -175,7 +175,7 @@ func (l *ladder) moveACut(ctx context.Context, cuts []int, step int) []int {
 	return nil
 }
 
-func (l *ladder) cost(ctx context.Context, cuts []int) (total float64) {
+func (l *sizeRuns) cost(ctx context.Context, cuts []int) (total float64) {
 	for i, size := range l.sizes {
 		key, run := [3]int{i, cuts[i], cuts[i+1]}, l.slots[cuts[i]:cuts[i+1]]
 		if len(run) > len(size) || slices.ContainsFunc(run, func(s slot) bool { return !s.allows(size[0].size) }) {

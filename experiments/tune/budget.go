@@ -2,9 +2,9 @@ package tune
 
 import "math"
 
-// A rung is one round of the race. Each has fewer candidates than the one
+// A stage is one round of the race. Each has fewer candidates than the one
 // before, and knows them better.
-type rung struct {
+type stage struct {
 	// depth is how many candidates reach it for each row of the pack.
 	depth int
 	// episodes is how many each has played by its end.
@@ -17,9 +17,9 @@ type rung struct {
 
 // A budget counts all the work, so that a pack never depends on the clock.
 type budget struct {
-	rungs []rung
-	// brood is how many changed puzzles one generation of a search tries.
-	brood int
+	stages []stage
+	// children is how many changed puzzles one generation of a search tries.
+	children int
 	// fresh episodes give each reported estimate: at full effort, enough to keep
 	// a rate's interval within ±0.03. Side episodes give the other skills' curves
 	// and each player's fit to observed results.
@@ -38,14 +38,14 @@ func newBudget(effort float64, m *metric) budget {
 		noise = max(1, 1/math.Sqrt(effort))
 	}
 	return budget{
-		rungs: []rung{
+		stages: []stage{
 			{depth: breadth(30, 6), episodes: episodes(16, 4)},
 			{depth: breadth(10, 4), episodes: episodes(64, 8)},
 			{depth: breadth(4, 3), episodes: episodes(256, 16), gap: 0.5 * noise, generations: 16},
 			{depth: 2, episodes: episodes(2000, 32), gap: 0.3 * noise, generations: 4},
 		},
-		brood: breadth(12, 4),
-		fresh: episodes(2000, 40),
-		side:  episodes(200, 20),
+		children: breadth(12, 4),
+		fresh:    episodes(2000, 40),
+		side:     episodes(200, 20),
 	}
 }

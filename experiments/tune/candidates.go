@@ -25,11 +25,11 @@ type candidate struct {
 	// size is zero unless sizes must never shrink.
 	size int
 
-	// tally holds the episodes that the choice rests on, rungs is how many it has
-	// climbed, and place is its estimate on the tolerance's scale.
-	tally tally
-	rungs int
-	place float64
+	// tally holds the episodes that the choice rests on, stages is how many it has
+	// played, and place is its estimate on the tolerance's scale.
+	tally  tally
+	stages int
+	place  float64
 }
 
 // Where candidates come from.
@@ -212,7 +212,7 @@ func (t *tuner) deal(ctx context.Context) error {
 	if len(t.spec.presets) == 0 || len(t.slots) == 0 {
 		return nil
 	}
-	total := min(max(len(t.slots), fewestSlots)*t.budget.rungs[0].depth, maxCandidates)
+	total := min(max(len(t.slots), fewestSlots)*t.budget.stages[0].depth, maxCandidates)
 	bar := progress.Start(ctx, fmt.Sprintf("dealing %d candidates", total), -1)
 	defer bar.Done()
 	for _, preset := range t.spec.presets {
@@ -255,7 +255,7 @@ func (t *tuner) checkSupply(ctx context.Context) error {
 		return t.spec.table.Errorf("levels", "the pack needs %d puzzles, but only %d different ones can be used%s; %s",
 			len(t.rows), len(t.rows)-len(t.slots)+len(t.field), omissions(t.leftOut), remedy)
 	}
-	if newLadder(t.slots, t.field).firstCuts() == nil {
+	if newSizeRuns(t.slots, t.field).firstCuts() == nil {
 		return t.spec.table.Errorf("never_shrink",
 			"too few candidates have the sizes that fit between the pinned levels; add presets of those sizes, or move the pins")
 	}

@@ -11,38 +11,38 @@ import (
 )
 
 // choose fills the slots by successive halving. Every candidate plays a few
-// episodes; then, rung by rung, those that the best few assignments use play
+// episodes; then, stage by stage, those that the best few assignments use play
 // more. All slots share one field, so a candidate that proves too hard for one
 // level is not lost to the next.
 func (t *tuner) choose(ctx context.Context) error {
-	for rung := range t.budget.rungs {
-		entrants := t.field
-		if rung > 0 {
-			entrants = t.qualifiers(ctx, rung)
+	for stage := range t.budget.stages {
+		candidates := t.field
+		if stage > 0 {
+			candidates = t.promoted(ctx, stage)
 		}
-		label := fmt.Sprintf("racing %s, round %d of %d", humanize.Count(len(entrants), "candidate"), rung+1, len(t.budget.rungs))
-		bar := progress.Start(ctx, label, int64(len(entrants)))
-		err := t.lift(ctx, entrants, rung, bar)
+		label := fmt.Sprintf("racing %s, round %d of %d", humanize.Count(len(candidates), "candidate"), stage+1, len(t.budget.stages))
+		bar := progress.Start(ctx, label, int64(len(candidates)))
+		err := t.playUpTo(ctx, candidates, stage, bar)
 		bar.Done()
 		if err != nil {
 			return err
 		}
-		if err := t.search(ctx, rung); err != nil {
+		if err := t.search(ctx, stage); err != nil {
 			return err
 		}
 	}
-	picks := assign(ctx, t.slots, t.onRung(len(t.budget.rungs)-1))
+	picks := assign(ctx, t.slots, t.atStage(len(t.budget.stages)-1))
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	t.seat(picks)
+	t.fillRows(picks)
 	return nil
 }
 
-// seat puts each slot's pick in its row. Picks that the episodes cannot tell
+// fillRows puts each slot's pick in its row. Picks that the episodes cannot tell
 // apart, such as those that are always solved, trade slots so that the shorter
 // route gets the easier target.
-func (t *tuner) seat(picks []*candidate) {
+func (t *tuner) fillRows(picks []*candidate) {
 	type likeness struct {
 		place float64
 		size  int
@@ -58,36 +58,36 @@ func (t *tuner) seat(picks []*candidate) {
 	}
 }
 
-// qualifiers returns the candidates that go up to the rung. The designer's own
+// promoted returns the candidates that go up to the stage. The designer's own
 // levels also race among themselves, so that a crowd of lucky new ones cannot
 // put them out.
-func (t *tuner) qualifiers(ctx context.Context, rung int) []*candidate {
+func (t *tuner) promoted(ctx context.Context, stage int) []*candidate {
 	const fewestSlots = 5 // fewer would leave the race too narrow
-	field, depth := t.onRung(rung-1), t.budget.rungs[rung].depth
+	field, depth := t.atStage(stage-1), t.budget.stages[stage].depth
 	depth *= max(fewestSlots/max(len(t.slots), 1), 1)
 	all := shortlist(ctx, t.slots, field, depth)
 	own := shortlist(ctx, t.slots, only(field, func(c *candidate) bool { return c.own != nil }), depth)
 	return slices.Concat(all, without(own, all))
 }
 
-// onRung returns the candidates that have climbed at least so far.
-func (t *tuner) onRung(rung int) []*candidate {
-	return only(t.field, func(c *candidate) bool { return c.rungs > rung })
+// atStage returns the candidates that have played at least that stage.
+func (t *tuner) atStage(stage int) []*candidate {
+	return only(t.field, func(c *candidate) bool { return c.stages > stage })
 }
 
-// lift has the candidates play up to the rung's episodes, and places them anew.
-func (t *tuner) lift(ctx context.Context, entrants []*candidate, rung int, bar progress.Bar) error {
+// playUpTo has the candidates play up to the stage's episodes, and places them anew.
+func (t *tuner) playUpTo(ctx context.Context, candidates []*candidate, stage int, bar progress.Bar) error {
 	var trials []trial
-	for _, c := range entrants {
+	for _, c := range candidates {
 		if t.metric.of != nil {
-			trials = append(trials, trial{c.Puzzle, &c.tally, t.budget.rungs[rung].episodes})
+			trials = append(trials, trial{c.Puzzle, &c.tally, t.budget.stages[stage].episodes})
 		}
 	}
 	if err := t.play(ctx, t.agent.Plan, choosing, bar, trials); err != nil {
 		return err
 	}
-	for _, c := range entrants {
-		c.rungs = max(c.rungs, rung+1)
+	for _, c := range candidates {
+		c.stages = max(c.stages, stage+1)
 		c.place = t.tolerance.place(t.toReal(c.tally.estimate(t.metric, c.Puzzle).Value))
 		if math.IsNaN(c.place) {
 			c.place = beyond
@@ -99,36 +99,36 @@ func (t *tuner) lift(ctx context.Context, entrants []*candidate, rung int, bar p
 // beyond is a place past every target. A puzzle that is never solved has it for excess.
 const beyond = 1e4
 
-// A heat is a race of its own, for one place.
-type heat struct {
-	place    float64
-	entrants []*candidate
+// A subrace is a race of its own, for one place.
+type subrace struct {
+	place      float64
+	candidates []*candidate
 }
 
-func (h heat) miss(c *candidate) float64 { return math.Abs(c.place - h.place) }
+func (r subrace) miss(c *candidate) float64 { return math.Abs(c.place - r.place) }
 
-// runHeats races each heat up to the top rung, keeping the nearest third at
-// each. The winner ends as its first entrant.
-func (t *tuner) runHeats(ctx context.Context, heats []heat, top int) error {
-	for rung := range top + 1 {
-		var entrants []*candidate
-		for _, h := range heats {
-			entrants = append(entrants, h.entrants...)
+// runSubraces races each subrace up to the top stage, keeping the nearest third at
+// each. The winner ends as its first candidate.
+func (t *tuner) runSubraces(ctx context.Context, subraces []subrace, top int) error {
+	for stage := range top + 1 {
+		var candidates []*candidate
+		for _, r := range subraces {
+			candidates = append(candidates, r.candidates...)
 		}
-		if err := t.lift(ctx, entrants, rung, progress.Bar{}); err != nil {
+		if err := t.playUpTo(ctx, candidates, stage, progress.Bar{}); err != nil {
 			return err
 		}
-		for i, h := range heats {
-			heats[i].entrants = h.nearest((len(h.entrants) + 2) / 3)
+		for i, r := range subraces {
+			subraces[i].candidates = r.nearest((len(r.candidates) + 2) / 3)
 		}
 	}
 	return nil
 }
 
-func (h heat) nearest(n int) []*candidate {
+func (r subrace) nearest(n int) []*candidate {
 	var nearest []*candidate
-	for _, i := range ranking(h.entrants, h.miss)[:min(n, len(h.entrants))] {
-		nearest = append(nearest, h.entrants[i])
+	for _, i := range ranking(r.candidates, r.miss)[:min(n, len(r.candidates))] {
+		nearest = append(nearest, r.candidates[i])
 	}
 	return nearest
 }

@@ -30,29 +30,29 @@ type gap struct {
 // search closes gaps by climbing: it changes the nearest puzzle in several
 // ways, and races the children. A better child replaces its parent, so that a
 // pack never holds two near copies. The designer's own levels are never changed.
-func (t *tuner) search(ctx context.Context, rung int) error {
+func (t *tuner) search(ctx context.Context, stage int) error {
 	if t.game.Mutate == nil || t.game.Solve == nil {
 		return nil
 	}
 	stalled := make([]int, len(t.rows))
-	for generation := range t.budget.rungs[rung].generations {
-		gaps := slices.DeleteFunc(t.gaps(ctx, rung), func(g gap) bool { return stalled[g.slot.row] >= patience })
+	for generation := range t.budget.stages[stage].generations {
+		gaps := slices.DeleteFunc(t.gaps(ctx, stage), func(g gap) bool { return stalled[g.slot.row] >= patience })
 		if len(gaps) == 0 {
 			break
 		}
 		if generation == 0 {
 			progress.Notef(ctx, "changing puzzles to close %s", humanize.Count(len(gaps), "gap"))
 		}
-		heats, err := t.breed(ctx, gaps, t.seed.Name("search").Index(rung).Index(generation))
+		subraces, err := t.makeChildren(ctx, gaps, t.seed.Name("search").Index(stage).Index(generation))
 		if err != nil {
 			return err
 		}
-		if err := t.runHeats(ctx, heats, rung); err != nil {
+		if err := t.runSubraces(ctx, subraces, stage); err != nil {
 			return err
 		}
 		for i, g := range gaps {
 			stalled[g.slot.row]++
-			if succeed(g.parent, heats[i]) >= leastGain {
+			if replaceParent(g.parent, subraces[i]) >= leastGain {
 				stalled[g.slot.row] = 0
 			}
 		}
@@ -60,33 +60,33 @@ func (t *tuner) search(ctx context.Context, rung int) error {
 	return nil
 }
 
-// succeed lets the heat's winner replace its parent unless it is worse, and
+// replaceParent lets the subrace's winner replace its parent unless it is worse, and
 // returns the gain. Ties go to the child, which lets a search cross level ground.
-func succeed(parent *candidate, h heat) (gain float64) {
-	if len(h.entrants) == 0 {
+func replaceParent(parent *candidate, r subrace) (gain float64) {
+	if len(r.candidates) == 0 {
 		return 0
 	}
-	gain = h.miss(parent) - h.miss(h.entrants[0])
+	gain = r.miss(parent) - r.miss(r.candidates[0])
 	if gain >= 0 {
-		*parent = *h.entrants[0]
+		*parent = *r.candidates[0]
 	}
 	return gain
 }
 
-func (t *tuner) gaps(ctx context.Context, rung int) []gap {
+func (t *tuner) gaps(ctx context.Context, stage int) []gap {
 	changeable := func(c *candidate) bool { return c.own == nil && c.Status == env.Optimal }
-	field, widest := t.onRung(rung), t.budget.rungs[rung].gap
+	field, widest := t.atStage(stage), t.budget.stages[stage].gap
 	picks := assign(ctx, t.slots, field)
 	spare := only(without(field, picks), changeable)
 	var gaps []gap
 	for i, pick := range picks {
-		h := heat{place: t.slots[i].place}
+		r := subrace{place: t.slots[i].place}
 		switch {
-		case changeable(pick) && h.miss(pick) > widest:
+		case changeable(pick) && r.miss(pick) > widest:
 			gaps = append(gaps, gap{t.slots[i], pick})
 		case !changeable(pick) && cost(t.slots[i], pick) > widest*widest:
-			h.entrants = only(spare, func(c *candidate) bool { return c.size == pick.size })
-			if standIn := h.nearest(1); len(standIn) > 0 {
+			r.candidates = only(spare, func(c *candidate) bool { return c.size == pick.size })
+			if standIn := r.nearest(1); len(standIn) > 0 {
 				gaps, spare = append(gaps, gap{t.slots[i], standIn[0]}), without(spare, standIn)
 			}
 		}
@@ -94,23 +94,23 @@ func (t *tuner) gaps(ctx context.Context, rung int) []gap {
 	return gaps
 }
 
-// breed returns a heat of children for each gap.
-func (t *tuner) breed(ctx context.Context, gaps []gap, stream seed.Seed) ([]heat, error) {
-	brood := t.budget.brood
-	children := make([]env.Puzzle, len(gaps)*brood)
+// makeChildren returns a subrace of children for each gap.
+func (t *tuner) makeChildren(ctx context.Context, gaps []gap, stream seed.Seed) ([]subrace, error) {
+	perGap := t.budget.children
+	children := make([]env.Puzzle, len(gaps)*perGap)
 	err := job.Each(ctx, t.workers, len(children), func(ctx context.Context, _, i int) (err error) {
-		children[i], err = t.change(ctx, gaps[i/brood].parent.Puzzle, stream.Index(i))
+		children[i], err = t.change(ctx, gaps[i/perGap].parent.Puzzle, stream.Index(i))
 		return err
 	})
-	heats := make([]heat, len(gaps))
+	subraces := make([]subrace, len(gaps))
 	for i, child := range children {
-		h := &heats[i/brood]
-		h.place = gaps[i/brood].slot.place
+		r := &subraces[i/perGap]
+		r.place = gaps[i/perGap].slot.place
 		if child.Status == env.Optimal && t.refusal(child) == "" {
-			h.entrants = append(h.entrants, t.admit(child, originChanged))
+			r.candidates = append(r.candidates, t.admit(child, originChanged))
 		}
 	}
-	return heats, err
+	return subraces, err
 }
 
 // change returns a changed copy of the parent with what a new search proves

@@ -75,21 +75,21 @@ func lockGame(name string) *env.Game {
 var opening = env.Solution{Status: env.Optimal, Route: []env.Action{0}, LowerBound: 1}
 
 type picker struct {
-	Panics bool `toml:"panics"`
-	seat   agents.Seat
+	Panics   bool `toml:"panics"`
+	fillRows agents.Seat
 }
 
 func (p *picker) Plan(string) (*agents.Plan, error) {
 	return &agents.Plan{Clock: true, New: func(*env.Game) (agents.Agent, error) { return &picker{Panics: p.Panics}, nil }}, nil
 }
 
-func (p *picker) Begin(seat agents.Seat) { p.seat = seat }
+func (p *picker) Begin(fillRows agents.Seat) { p.fillRows = fillRows }
 
 func (p *picker) Act(context.Context) agents.Choice {
 	if p.Panics {
 		panic("a broken pick")
 	}
-	return agents.Choice{Quit: p.seat.Rand.IntN(lockOdds) >= p.seat.Screen.State().(*lock).odds, Seconds: 100 * p.seat.Rand.Float64()}
+	return agents.Choice{Quit: p.fillRows.Rand.IntN(lockOdds) >= p.fillRows.Screen.State().(*lock).odds, Seconds: 100 * p.fillRows.Rand.Float64()}
 }
 
 func init() {

@@ -39,7 +39,7 @@ type Writer[R any] struct {
 // Write makes the file at path, whole or not at all, from the rows that fill adds.
 func Write[R any](path string, columns []Column[R], fill func(*Writer[R]) error) (digest Digest, err error) {
 	err = atomicfile.Write(path, func(dst io.Writer) (err error) {
-		out := &meter{dst: dst, hash: sha256.New()}
+		out := &hashingWriter{dst: dst, hash: sha256.New()}
 		w := &Writer[R]{BatchRows: 1 << 14, schema: Schema(columns), valid: make([]bitmap, len(columns))}
 		for _, c := range columns {
 			w.buffers = append(w.buffers, c.newBuffer())
@@ -103,14 +103,14 @@ func (w *Writer[R]) flush() error {
 	return w.file.Write(array.NewRecord(w.schema, arrays, int64(rows)))
 }
 
-// A meter counts and hashes what passes through it.
-type meter struct {
+// A hashingWriter counts and hashes what passes through it.
+type hashingWriter struct {
 	dst  io.Writer
 	hash hash.Hash
 	size int64
 }
 
-func (m *meter) Write(p []byte) (int, error) {
+func (m *hashingWriter) Write(p []byte) (int, error) {
 	n, err := m.dst.Write(p)
 	m.hash.Write(p[:n])
 	m.size += int64(n)
@@ -118,7 +118,7 @@ func (m *meter) Write(p []byte) (int, error) {
 }
 
 // Seek only tells the position, which is all that Arrow's writer asks of it.
-func (m *meter) Seek(offset int64, whence int) (int64, error) {
+func (m *hashingWriter) Seek(offset int64, whence int) (int64, error) {
 	if offset != 0 || whence != io.SeekCurrent {
 		return 0, errors.ErrUnsupported
 	}

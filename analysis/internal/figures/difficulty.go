@@ -32,27 +32,27 @@ func parAxis(c *summary.Cohort) chart.Axis {
 func sliceRow(s *summary.Summary, c *summary.Cohort, cuts []summary.Slice, x chart.Axis) [][]chart.Panel {
 	var panels []chart.Panel
 	for _, m := range outcomes(s, c) {
-		entrants := c.Entrants
+		groups := c.Groups
 		if m == summary.UnaidedRate { // for the others it would repeat the solve rate
-			entrants = slices.DeleteFunc(slices.Clone(entrants), func(e *summary.Entrant) bool { return !e.Aided() })
+			groups = slices.DeleteFunc(slices.Clone(groups), func(g *summary.Group) bool { return !g.Aided() })
 		}
-		p := slicePanel(c, entrants, m, cuts, x)
-		if len(entrants) == 0 {
+		p := slicePanel(c, groups, m, cuts, x)
+		if len(groups) == 0 {
 			p.Empty = "no agent has aids"
 		}
 		panels = append(panels, p)
 	}
-	panels[0].Subtitle = sampleSize(c, c.Entrants) + pointSize(c, cuts)
+	panels[0].Subtitle = sampleSize(c, c.Groups) + pointSize(c, cuts)
 	return row(panels...)
 }
 
-// slicePanel has a line for each entrant, with a point for each slice.
-func slicePanel(c *summary.Cohort, entrants []*summary.Entrant, m *summary.Metric, cuts []summary.Slice, x chart.Axis) chart.Panel {
+// slicePanel has a line for each group, with a point for each slice.
+func slicePanel(c *summary.Cohort, groups []*summary.Group, m *summary.Metric, cuts []summary.Slice, x chart.Axis) chart.Panel {
 	var lines []chart.Series
-	for _, e := range shown(entrants) {
-		line := series(e, chart.Line)
+	for _, g := range shown(groups) {
+		line := series(g, chart.Line)
 		for _, cut := range cuts {
-			line.Points = append(line.Points, point(c.Place(cut), c.MeanIn(cut, e, m)))
+			line.Points = append(line.Points, point(c.Place(cut), c.MeanIn(cut, g, m)))
 		}
 		lines = append(lines, line)
 	}
@@ -67,8 +67,8 @@ func slicePanel(c *summary.Cohort, entrants []*summary.Entrant, m *summary.Metri
 func pointSize(c *summary.Cohort, cuts []summary.Slice) string {
 	var sizes []int
 	for _, cut := range cuts {
-		for _, e := range c.Entrants {
-			if r := c.MeanIn(cut, e, summary.SolveRate); r.Known() {
+		for _, g := range c.Groups {
+			if r := c.MeanIn(cut, g, summary.SolveRate); r.Known() {
 				sizes = append(sizes, r.Puzzles)
 			}
 		}

@@ -1,5 +1,5 @@
 // Package figures describes a run's plots. Every number in them is a result of
-// the run's summary, and an entrant has one colour and symbol in all of them.
+// the run's summary, and a group has one colour and symbol in all of them.
 package figures
 
 import (
@@ -14,10 +14,10 @@ import (
 	"github.com/parlab/parlab/internal/humanize"
 )
 
-// A figure shows at most this many sets and entrants; the summary has them all.
+// A figure shows at most this many sets and groups; the summary has them all.
 const (
-	mostCohorts  = 20
-	mostEntrants = 24
+	mostCohorts = 20
+	mostGroups  = 24
 )
 
 // A Set is a run's figures. Those that the run has no data for are nil, except
@@ -66,7 +66,7 @@ func fill(f *chart.Figure, s *summary.Summary, rows func(*summary.Cohort) [][]ch
 			row[0].Title = c.Label() + row[0].Title
 			row[0].Subtitle = c.Census() + row[0].Subtitle
 			f.Panels, f.Columns = append(f.Panels, row...), cmp.Or(f.Columns, len(row))
-			crowded = crowded || len(c.Entrants) > mostEntrants
+			crowded = crowded || len(c.Groups) > mostGroups
 		}
 	}
 	if all > mostCohorts {
@@ -76,19 +76,19 @@ func fill(f *chart.Figure, s *summary.Summary, rows func(*summary.Cohort) [][]ch
 		f.Caption += " A log scale is linear near zero."
 	}
 	if crowded {
-		f.Caption += fmt.Sprintf(" At most %d agents are drawn; summary.csv has all.", mostEntrants)
+		f.Caption += fmt.Sprintf(" At most %d agents are drawn; summary.csv has all.", mostGroups)
 	}
 	return f
 }
 
 func row(panels ...chart.Panel) [][]chart.Panel { return [][]chart.Panel{panels} }
 
-func shown(entrants []*summary.Entrant) []*summary.Entrant {
-	return entrants[:min(len(entrants), mostEntrants)]
+func shown(groups []*summary.Group) []*summary.Group {
+	return groups[:min(len(groups), mostGroups)]
 }
 
-func series(e *summary.Entrant, mark chart.Mark, points ...chart.Point) chart.Series {
-	return chart.Series{Name: e.Label(), Style: chart.Style(e.Index), Mark: mark, Points: points}
+func series(g *summary.Group, mark chart.Mark, points ...chart.Point) chart.Series {
+	return chart.Series{Name: g.Label(), Style: chart.Style(g.Index), Mark: mark, Points: points}
 }
 
 func point(x float64, r summary.Result) chart.Point {
@@ -104,14 +104,14 @@ func outcomes(s *summary.Summary, c *summary.Cohort) []*summary.Metric {
 	return []*summary.Metric{summary.SolveRate, c.Gap()}
 }
 
-// playersToo adds, for an entrant with a clock, what its play costs. There is
+// playersToo adds, for a group with a clock, what its play costs. There is
 // room for that in a run where somebody took an aid.
-func playersToo(metrics []*summary.Metric, c *summary.Cohort, e *summary.Entrant) []*summary.Metric {
+func playersToo(metrics []*summary.Metric, c *summary.Cohort, g *summary.Group) []*summary.Metric {
 	more := []*summary.Metric{summary.Hints, summary.Seconds, summary.Undos}
-	if slices.ContainsFunc(c.Entrants, func(e *summary.Entrant) bool { return c.Mean(e, summary.ShelfRate).Value > 0 }) {
+	if slices.ContainsFunc(c.Groups, func(g *summary.Group) bool { return c.Mean(g, summary.ShelfRate).Value > 0 }) {
 		more[2] = summary.UnderParRate // which only the shelf allows
 	}
-	if len(metrics) != len(more) || !c.Mean(e, summary.Seconds).Known() {
+	if len(metrics) != len(more) || !c.Mean(g, summary.Seconds).Known() {
 		return metrics
 	}
 	return append(metrics, more...)
@@ -165,11 +165,11 @@ func spansDecades(all []chart.Series) bool {
 	return len(sizes) > 0 && sizes[len(sizes)-1] > 10*max(sizes[(len(sizes)-1)/2], 0.8)
 }
 
-// sampleSize words how many episodes each entrant played, as a subtitle's tail.
-func sampleSize(c *summary.Cohort, entrants []*summary.Entrant) string {
+// sampleSize words how many episodes each group played, as a subtitle's tail.
+func sampleSize(c *summary.Cohort, groups []*summary.Group) string {
 	var sizes []int
-	for _, e := range entrants {
-		sizes = append(sizes, c.Mean(e, summary.SolveRate).Episodes)
+	for _, g := range groups {
+		sizes = append(sizes, c.Mean(g, summary.SolveRate).Episodes)
 	}
 	return span(sizes, "episode", " per agent")
 }

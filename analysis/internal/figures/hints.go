@@ -36,7 +36,7 @@ func hintRow(c *summary.Cohort) [][]chart.Panel {
 	when.X = chart.Axis{Label: "Fifth of the episode", Names: []string{"1", "2", "3", "4", "5"}}
 
 	kinds := summary.HintKinds
-	if last := len(kinds) - 1; !slices.ContainsFunc(takers, func(e *summary.Entrant) bool { return c.Mean(e, kinds[last]).Value > 0 }) {
+	if last := len(kinds) - 1; !slices.ContainsFunc(takers, func(g *summary.Group) bool { return c.Mean(g, kinds[last]).Value > 0 }) {
 		kinds = kinds[:last]
 	}
 	what := acrossMetrics(c, takers, chart.Dots, kinds...)
@@ -45,12 +45,12 @@ func hintRow(c *summary.Cohort) [][]chart.Panel {
 }
 
 // acrossMetrics returns a panel with the metrics side by side, as shares of hints.
-func acrossMetrics(c *summary.Cohort, entrants []*summary.Entrant, mark chart.Mark, metrics ...*summary.Metric) chart.Panel {
+func acrossMetrics(c *summary.Cohort, groups []*summary.Group, mark chart.Mark, metrics ...*summary.Metric) chart.Panel {
 	p := chart.Panel{Y: chart.Axis{Label: "Share of hints", Scale: chart.Percent, Cover: []float64{0}}, Dodge: true, Empty: "no hints"}
-	for _, e := range shown(entrants) {
-		s := series(e, mark)
+	for _, g := range shown(groups) {
+		s := series(g, mark)
 		for i, m := range metrics {
-			s.Points = append(s.Points, point(float64(i), c.Mean(e, m)))
+			s.Points = append(s.Points, point(float64(i), c.Mean(g, m)))
 		}
 		p.Series = append(p.Series, s)
 	}

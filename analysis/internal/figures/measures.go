@@ -13,12 +13,12 @@ func measures(s *summary.Summary) *chart.Figure {
 		Caption: "Spearman's ρ between a measure and an agent's mean on each puzzle, with 95% intervals on Fisher's scale. " +
 			"Moves count solved episodes alone. There is no ρ for a result that never varies, or from fewer than 10 puzzles.",
 	}
-	simulated := slices.ContainsFunc(s.Entrants, (*summary.Entrant).Simulated)
+	simulated := slices.ContainsFunc(s.Groups, (*summary.Group).Simulated)
 	if !simulated {
 		f.Title = "Which measures predict the agents' results"
 	}
 	return fill(f, s, func(c *summary.Cohort) [][]chart.Panel {
-		metrics, judges := []*summary.Metric{summary.SolveRate, c.Gap()}, c.Entrants
+		metrics, judges := []*summary.Metric{summary.SolveRate, c.Gap()}, c.Groups
 		if simulated {
 			metrics, judges = []*summary.Metric{summary.UnaidedRate, c.Gap(), summary.Seconds}, c.Players()
 		}

@@ -14,15 +14,15 @@ func sweeps(s *summary.Summary) *chart.Figure {
 	return fill(f, s, func(c *summary.Cohort) (rows [][]chart.Panel) {
 		for _, sweep := range c.Sweeps() {
 			var panels []chart.Panel
-			for _, m := range playersToo(outcomes(s, c), c, sweep.Lines[0][0].Entrant) {
-				if m == summary.UnaidedRate && !sweep.Lines[0][0].Entrant.Aided() {
+			for _, m := range playersToo(outcomes(s, c), c, sweep.Lines[0][0].Group) {
+				if m == summary.UnaidedRate && !sweep.Lines[0][0].Group.Aided() {
 					m = summary.Effort // the rate would repeat the solve rate
 				}
 				panels = append(panels, sweepPanel(c, sweep, m))
 			}
 			f.Columns = len(outcomes(s, c))
 			panels[0].Title = ": " + humanize.Shown(sweep.Name) + " by " + sweep.Parameter
-			panels[0].Subtitle = sampleSize(c, []*summary.Entrant{sweep.Lines[0][0].Entrant})
+			panels[0].Subtitle = sampleSize(c, []*summary.Group{sweep.Lines[0][0].Group})
 			rows = append(rows, panels)
 		}
 		return rows
@@ -36,13 +36,13 @@ func sweepPanel(c *summary.Cohort, sweep summary.Sweep, m *summary.Metric) chart
 	for _, line := range sweep.Lines {
 		guide := chart.Series{Style: chart.Grey, Mark: chart.Guide}
 		for _, at := range line {
-			pt := point(float64(at.Value), c.Mean(at.Entrant, m))
+			pt := point(float64(at.Value), c.Mean(at.Group, m))
 			if numbers != nil {
 				pt.X = numbers[at.Value]
 				guide.Points = append(guide.Points, pt)
 			}
-			if len(dots) < mostEntrants {
-				dots = append(dots, series(at.Entrant, chart.Dots, pt))
+			if len(dots) < mostGroups {
+				dots = append(dots, series(at.Group, chart.Dots, pt))
 			}
 		}
 		slices.SortFunc(guide.Points, func(a, b chart.Point) int { return cmp.Compare(a.X, b.X) })
@@ -50,7 +50,7 @@ func sweepPanel(c *summary.Cohort, sweep summary.Sweep, m *summary.Metric) chart
 	}
 	p := measured(m, append(guides, dots...))
 	if numbers == nil {
-		p.Rows = sweep.Values[:min(len(sweep.Values), mostEntrants)]
+		p.Rows = sweep.Values[:min(len(sweep.Values), mostGroups)]
 		return p
 	}
 	p.X = chart.Axis{Label: sweep.Parameter, Ticks: slices.Sorted(slices.Values(numbers)), Whole: !slices.ContainsFunc(numbers, func(n float64) bool { return n != float64(int(n)) })}

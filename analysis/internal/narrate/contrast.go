@@ -16,11 +16,11 @@ func bestAgent(c *summary.Cohort) []string {
 	if c.Episodes == 0 {
 		return nil
 	}
-	rivals := slices.DeleteFunc(slices.Clone(c.Entrants), func(e *summary.Entrant) bool { return e.Is("exact") })
+	rivals := slices.DeleteFunc(slices.Clone(c.Groups), func(g *summary.Group) bool { return g.Is("exact") })
 	aside, unaided := "", ""
 	if len(rivals) == 0 {
-		rivals = slices.Clone(c.Entrants)
-	} else if len(rivals) < len(c.Entrants) {
+		rivals = slices.Clone(c.Groups)
+	} else if len(rivals) < len(c.Groups) {
 		aside = "exact aside, "
 	}
 	if c.Aided() {
@@ -34,24 +34,24 @@ func bestAgent(c *summary.Cohort) []string {
 	case len(rivals) == 1:
 		return []string{fmt.Sprintf("%s solves %s%s.", best.Label(), say(rate, "%"), unaided)}
 	}
-	next := leader(c, slices.DeleteFunc(rivals, func(e *summary.Entrant) bool { return e == best }))
+	next := leader(c, slices.DeleteFunc(rivals, func(g *summary.Group) bool { return g == best }))
 	return []string{
 		fmt.Sprintf("%s%s comes first, solving %s%s.", aside, best.Label(), say(rate, "%"), unaided),
 		fmt.Sprintf("Against %s, which comes next, it %s.", next.Label(), contrast(c, best, next, summary.UnaidedRate, summary.UnaidedMoves)),
 	}
 }
 
-// leader returns the entrant with the most unaided solves, unless another that is
+// leader returns the group with the most unaided solves, unless another that is
 // not clearly behind it in solves makes clearly fewer moves.
-func leader(c *summary.Cohort, entrants []*summary.Entrant) *summary.Entrant {
-	top := slices.MaxFunc(entrants, func(a, b *summary.Entrant) int {
+func leader(c *summary.Cohort, groups []*summary.Group) *summary.Group {
+	top := slices.MaxFunc(groups, func(a, b *summary.Group) int {
 		return cmp.Compare(c.Mean(a, summary.UnaidedRate).Value, c.Mean(b, summary.UnaidedRate).Value)
 	})
 	best, saved := top, 0.0
-	for _, e := range entrants {
-		solves, moves := c.Difference(top, e, summary.UnaidedRate), c.Difference(top, e, summary.UnaidedMoves)
+	for _, g := range groups {
+		solves, moves := c.Difference(top, g, summary.UnaidedRate), c.Difference(top, g, summary.UnaidedMoves)
 		if !evident(solves) && evident(moves) && moves.Value > saved {
-			best, saved = e, moves.Value
+			best, saved = g, moves.Value
 		}
 	}
 	return best
@@ -65,10 +65,10 @@ func sweepEnds(c *summary.Cohort) (sentences []string) {
 		line := sweep.Lines[0]
 		if sweep.Numbers() == nil && len(line) > 2 {
 			slices.SortStableFunc(line, func(a, b summary.SweepPoint) int {
-				return cmp.Compare(c.Mean(a.Entrant, summary.SolveRate).Value, c.Mean(b.Entrant, summary.SolveRate).Value)
+				return cmp.Compare(c.Mean(a.Group, summary.SolveRate).Value, c.Mean(b.Group, summary.SolveRate).Value)
 			})
 		}
-		first, last := line[0].Entrant, line[len(line)-1].Entrant
+		first, last := line[0].Group, line[len(line)-1].Group
 		if !c.Difference(last, first, summary.SolveRate).Known() || len(sentences) == mostSweeps {
 			continue
 		}
@@ -83,8 +83,8 @@ func sweepEnds(c *summary.Cohort) (sentences []string) {
 }
 
 // contrast tells how e differs from its rival on the same puzzles, in a rate of solves and in their moves.
-func contrast(c *summary.Cohort, e, rival *summary.Entrant, solves, length *summary.Metric) string {
-	rate, moves := c.Difference(e, rival, solves), c.Difference(e, rival, length)
+func contrast(c *summary.Cohort, g, rival *summary.Group, solves, length *summary.Metric) string {
+	rate, moves := c.Difference(g, rival, solves), c.Difference(g, rival, length)
 	var text string
 	switch {
 	case !rate.Known():
@@ -113,10 +113,10 @@ func contrast(c *summary.Cohort, e, rival *summary.Entrant, solves, length *summ
 }
 
 // costs tells the clear differences in hints and time, as the tail of a sentence.
-func costs(c *summary.Cohort, e, rival *summary.Entrant) string {
+func costs(c *summary.Cohort, g, rival *summary.Group) string {
 	var changes []string
 	for _, m := range []*summary.Metric{summary.Hints, summary.Seconds} {
-		if r := c.Difference(e, rival, m); evident(r) {
+		if r := c.Difference(g, rival, m); evident(r) {
 			changes = append(changes, sayChange(r, " %s "+m.Words()))
 		}
 	}

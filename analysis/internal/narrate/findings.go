@@ -54,8 +54,8 @@ func say(r summary.Result, unit string) string {
 func evident(r summary.Result) bool { return r.Puzzles >= fewestForClaim && r.Excludes(0) }
 
 // typical returns the judge whose unaided rate is nearest to a half, and so has the most to tell.
-func typical(c *summary.Cohort) *summary.Entrant {
-	return slices.MinFunc(c.Judges(), func(a, b *summary.Entrant) int {
+func typical(c *summary.Cohort) *summary.Group {
+	return slices.MinFunc(c.Judges(), func(a, b *summary.Group) int {
 		return cmp.Compare(math.Abs(c.Mean(a, summary.UnaidedRate).Value-0.5), math.Abs(c.Mean(b, summary.UnaidedRate).Value-0.5))
 	})
 }
@@ -63,17 +63,17 @@ func typical(c *summary.Cohort) *summary.Entrant {
 // setsCompared names each simulated player's easiest and hardest set.
 func setsCompared(s *summary.Summary) (sentences []string) {
 	const mostPlayers = 4
-	for _, e := range s.Entrants {
+	for _, g := range s.Groups {
 		var rates []summary.Result
 		for _, c := range s.Cohorts {
-			if r := c.Mean(e, summary.UnaidedRate); r.Known() && e.Simulated() {
+			if r := c.Mean(g, summary.UnaidedRate); r.Known() && g.Simulated() {
 				rates = append(rates, r)
 			}
 		}
 		slices.SortStableFunc(rates, func(a, b summary.Result) int { return cmp.Compare(a.Value, b.Value) })
 		if n := len(rates); n > 1 && rates[0].High < rates[n-1].Low && len(sentences) < mostPlayers {
 			sentences = append(sentences, fmt.Sprintf("For %s, %s is the hardest set, with %s solved unaided, and %s the easiest, with %s.",
-				e.Label(), rates[0].Cohort.Label(), say(rates[0], "%"), rates[n-1].Cohort.Label(), say(rates[n-1], "%")))
+				g.Label(), rates[0].Cohort.Label(), say(rates[0], "%"), rates[n-1].Cohort.Label(), say(rates[n-1], "%")))
 		}
 	}
 	return sentences
@@ -106,7 +106,7 @@ func parOfSet(c *summary.Cohort) []string {
 
 // bestPredictor names the measure that goes most closely with the typical judge's results.
 func bestPredictor(c *summary.Cohort) []string {
-	if len(c.Entrants) == 0 || len(c.Measures) == 0 || c.Puzzles < fewestForClaim {
+	if len(c.Groups) == 0 || len(c.Measures) == 0 || c.Puzzles < fewestForClaim {
 		return nil
 	}
 	e := typical(c)
@@ -135,7 +135,7 @@ func beyondLuck(r summary.Result) bool {
 }
 
 func ladder(c *summary.Cohort) []string {
-	if len(c.ByLevel) < 2 || len(c.Entrants) == 0 {
+	if len(c.ByLevel) < 2 || len(c.Groups) == 0 {
 		return nil
 	}
 	e, first, last := typical(c), c.ByLevel[0], c.ByLevel[len(c.ByLevel)-1]
@@ -166,7 +166,7 @@ func hintUse(c *summary.Cohort) []string {
 	if len(takers) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(takers, func(a, b *summary.Entrant) int {
+	slices.SortStableFunc(takers, func(a, b *summary.Group) int {
 		return cmp.Compare(c.Mean(b, summary.Hints).Value, c.Mean(a, summary.Hints).Value)
 	})
 	most, least := takers[0], takers[len(takers)-1]

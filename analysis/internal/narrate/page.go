@@ -41,7 +41,7 @@ func lead(s *summary.Summary) string {
 	text := fmt.Sprintf("%s played %s on %s in %s. Ranges in brackets are 95%% intervals.",
 		humanize.Count(len(s.Run.Agents), "agent"), humanize.Count(int(s.Run.Tables["episodes"].Rows), "episode"),
 		humanize.Count(int(s.Run.Tables["puzzles"].Rows), "puzzle"), humanize.Count(len(s.Run.Sets), "set"))
-	if slices.ContainsFunc(s.Entrants, (*summary.Entrant).Simulated) {
+	if slices.ContainsFunc(s.Groups, (*summary.Group).Simulated) {
 		text += " Simulated players are a model, and are not fitted to people."
 	}
 	if len(s.Cohorts) > mostCohorts {

@@ -90,10 +90,10 @@ func agentsTable(s *summary.Summary) page.Table {
 		Header: header([]string{"Agent", "Set", "Episodes", "Unsolved"}, metrics),
 	}
 	for _, c := range s.Cohorts {
-		for _, e := range c.Entrants {
-			solved := c.Mean(e, summary.SolveRate)
-			row := []page.Cell{page.Text(e.Label()), page.Text(c.Label()), count(solved.Episodes), count(solved.Unsolved)}
-			t.Rows = append(t.Rows, cells(row, metrics, func(m *summary.Metric) summary.Result { return c.Mean(e, m) }))
+		for _, g := range c.Groups {
+			solved := c.Mean(g, summary.SolveRate)
+			row := []page.Cell{page.Text(g.Label()), page.Text(c.Label()), count(solved.Episodes), count(solved.Unsolved)}
+			t.Rows = append(t.Rows, cells(row, metrics, func(m *summary.Metric) summary.Result { return c.Mean(g, m) }))
 		}
 	}
 	return t
@@ -106,12 +106,12 @@ func spreadTable(s *summary.Summary) page.Table {
 		Header: []string{"Agent", "Set", "Unsolved", "Mean moves", "Median moves", "IQM of moves", "Effort"},
 	}
 	for _, c := range s.Cohorts {
-		for _, e := range c.Entrants {
-			row := []page.Cell{page.Text(e.Label()), page.Text(c.Label()), count(c.Mean(e, summary.SolveRate).Unsolved)}
+		for _, g := range c.Groups {
+			row := []page.Cell{page.Text(g.Label()), page.Text(c.Label()), count(c.Mean(g, summary.SolveRate).Unsolved)}
 			for _, statistic := range []summary.Statistic{summary.Mean, summary.Median, summary.IQM} {
-				row = append(row, cell(c.Get(summary.Key{Agent: e, Metric: summary.Moves.Name, Statistic: statistic}), false))
+				row = append(row, cell(c.Get(summary.Key{Agent: g, Metric: summary.Moves.Name, Statistic: statistic}), false))
 			}
-			t.Rows = append(t.Rows, append(row, cell(c.Mean(e, summary.Effort), false)))
+			t.Rows = append(t.Rows, append(row, cell(c.Mean(g, summary.Effort), false)))
 		}
 	}
 	return t
@@ -145,10 +145,10 @@ func aidsTable(s *summary.Summary) page.Table {
 		Header: header([]string{"Agent", "Set"}, metrics),
 	}
 	for _, c := range s.Cohorts {
-		for _, e := range c.Entrants {
-			if e.Simulated() || c.Mean(e, summary.Hints).Value > 0 {
-				row := []page.Cell{page.Text(e.Label()), page.Text(c.Label())}
-				t.Rows = append(t.Rows, cells(row, metrics, func(m *summary.Metric) summary.Result { return c.Mean(e, m) }))
+		for _, g := range c.Groups {
+			if g.Simulated() || c.Mean(g, summary.Hints).Value > 0 {
+				row := []page.Cell{page.Text(g.Label()), page.Text(c.Label())}
+				t.Rows = append(t.Rows, cells(row, metrics, func(m *summary.Metric) summary.Result { return c.Mean(g, m) }))
 			}
 		}
 	}

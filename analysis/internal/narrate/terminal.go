@@ -52,14 +52,14 @@ func terminalRows(s *summary.Summary, cohorts []*summary.Cohort) [][]string {
 		return cells
 	}
 	var results, hints [][]string
-	for _, e := range s.Entrants {
-		if !slices.ContainsFunc(cohorts, func(c *summary.Cohort) bool { return slices.Contains(c.Entrants, e) }) {
+	for _, g := range s.Groups {
+		if !slices.ContainsFunc(cohorts, func(c *summary.Cohort) bool { return slices.Contains(c.Groups, g) }) {
 			continue
 		}
-		results = append(results, row("  "+e.Label(), func(c *summary.Cohort) string { return solvedAndGap(c, e) }))
-		if slices.ContainsFunc(cohorts, func(c *summary.Cohort) bool { return c.Mean(e, summary.Hints).Value > 0 }) {
-			hints = append(hints, row("  "+e.Label(), func(c *summary.Cohort) string {
-				return pair(c.Mean(e, summary.UnaidedRate), humanize.Number(c.Mean(e, summary.Hints).Value, 1)+" ")
+		results = append(results, row("  "+g.Label(), func(c *summary.Cohort) string { return solvedAndGap(c, g) }))
+		if slices.ContainsFunc(cohorts, func(c *summary.Cohort) bool { return c.Mean(g, summary.Hints).Value > 0 }) {
+			hints = append(hints, row("  "+g.Label(), func(c *summary.Cohort) string {
+				return pair(c.Mean(g, summary.UnaidedRate), humanize.Number(c.Mean(g, summary.Hints).Value, 1)+" ")
 			}))
 		}
 	}
@@ -79,12 +79,12 @@ func terminalRows(s *summary.Summary, cohorts []*summary.Cohort) [][]string {
 	return rows
 }
 
-func solvedAndGap(c *summary.Cohort, e *summary.Entrant) string {
-	gap := c.Mean(e, c.Gap())
+func solvedAndGap(c *summary.Cohort, g *summary.Group) string {
+	gap := c.Mean(g, c.Gap())
 	if !gap.Known() {
-		return pair(c.Mean(e, summary.SolveRate), blank+" ")
+		return pair(c.Mean(g, summary.SolveRate), blank+" ")
 	}
-	return pair(c.Mean(e, summary.SolveRate), humanize.Number(gap.Value, 1)+star(c))
+	return pair(c.Mean(g, summary.SolveRate), humanize.Number(gap.Value, 1)+star(c))
 }
 
 func pair(rate summary.Result, second string) string {

@@ -28,9 +28,9 @@ type Cohort struct {
 	// Bounds spans the puzzles' lower bounds, which are their pars where proved.
 	Bounds env.Band
 
-	// Entrants are those that played here. Baseline is the first that is not random.
-	Entrants []*Entrant
-	Baseline *Entrant
+	// Groups are those that played here. Baseline is the first that is not random.
+	Groups   []*Group
+	Baseline *Group
 
 	// ByPar and ByLevel are the slices that results are given for, in rising order.
 	ByPar, ByLevel []Slice
@@ -64,17 +64,17 @@ func (c *Cohort) Gap() *Metric {
 	return OverBound
 }
 
-// Players returns the simulated entrants.
-func (c *Cohort) Players() []*Entrant {
-	return slices.DeleteFunc(slices.Clone(c.Entrants), func(e *Entrant) bool { return !e.Simulated() })
+// Players returns the simulated groups.
+func (c *Cohort) Players() []*Group {
+	return slices.DeleteFunc(slices.Clone(c.Groups), func(g *Group) bool { return !g.Simulated() })
 }
 
 // Judges returns those whose results tell difficulty: the simulated players, or else everybody.
-func (c *Cohort) Judges() []*Entrant {
+func (c *Cohort) Judges() []*Group {
 	if players := c.Players(); len(players) > 0 {
 		return players
 	}
-	return c.Entrants
+	return c.Groups
 }
 
 // Place returns where a slice stands on an axis: for par, at its puzzles' mean.
@@ -85,15 +85,15 @@ func (c *Cohort) Place(s Slice) float64 {
 	return c.Get(Key{Slice: s, Metric: LowerBound, Statistic: Mean}).Value
 }
 
-// HintTakers returns the entrants that took a hint here.
-func (c *Cohort) HintTakers() []*Entrant {
-	return slices.DeleteFunc(slices.Clone(c.Entrants), func(e *Entrant) bool { return !(c.Mean(e, Hints).Value > 0) })
+// HintTakers returns the groups that took a hint here.
+func (c *Cohort) HintTakers() []*Group {
+	return slices.DeleteFunc(slices.Clone(c.Groups), func(g *Group) bool { return !(c.Mean(g, Hints).Value > 0) })
 }
 
 // Aided reports whether anybody took a hint or the extra shelf.
 func (c *Cohort) Aided() bool {
-	return slices.ContainsFunc(c.Entrants, func(e *Entrant) bool {
-		return c.Mean(e, Hints).Value > 0 || c.Mean(e, ShelfRate).Value > 0
+	return slices.ContainsFunc(c.Groups, func(g *Group) bool {
+		return c.Mean(g, Hints).Value > 0 || c.Mean(g, ShelfRate).Value > 0
 	})
 }
 

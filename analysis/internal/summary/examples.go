@@ -44,7 +44,7 @@ type ranking struct {
 func (r *ranking) add(t *tally, p *store.Puzzle) {
 	if r.judges == nil {
 		for _, e := range t.Judges() {
-			r.judges = append(r.judges, slices.Index(t.Entrants, e))
+			r.judges = append(r.judges, slices.Index(t.Groups, e))
 		}
 	}
 	var unaided, hints, gap total

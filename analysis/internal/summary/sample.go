@@ -17,7 +17,7 @@ const fewestRanked, mostSampled = 10, 5000
 type sample struct {
 	columns  []string
 	measures [][]float64 // by column, then puzzle
-	results  [][]float64 // by entrant and correlated metric, then puzzle
+	results  [][]float64 // by group and correlated metric, then puzzle
 }
 
 func (s *sample) add(t *tally, columns []float64) {
@@ -44,7 +44,7 @@ func (s *sample) conclude(ctx context.Context, c *Cohort) {
 		}
 		c.Measures = append(c.Measures, name)
 		for j, results := range s.results {
-			e, m := c.Entrants[j/len(correlated)], correlated[j%len(correlated)]
+			e, m := c.Groups[j/len(correlated)], correlated[j%len(correlated)]
 			if c.skips(m) || !varies(results) || ctx.Err() != nil {
 				continue
 			}

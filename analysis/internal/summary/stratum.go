@@ -20,11 +20,11 @@ type stratum struct {
 	slice   Slice
 	puzzles int
 	metrics []*Metric
-	means   [][]average // by entrant and metric
+	means   [][]average // by group and metric
 	columns []column
 }
 
-// An average gathers one entrant's mean of one metric.
+// An average gathers one group's mean of one metric.
 type average struct {
 	total
 	members []*stats.Sums
@@ -87,8 +87,8 @@ func (s *stratum) conclude(ctx context.Context, c *Cohort, before rises) {
 	}
 	boot := stats.NewBootstrap(s.puzzles)
 	s.concludeColumns(c, boot)
-	for e := 0; e < len(c.Entrants) && ctx.Err() == nil; e++ {
-		s.concludeEntrant(c, e, boot, before)
+	for e := 0; e < len(c.Groups) && ctx.Err() == nil; e++ {
+		s.concludeGroup(c, e, boot, before)
 	}
 }
 
@@ -102,8 +102,8 @@ func (s *stratum) concludeColumns(c *Cohort, boot stats.Bootstrap) {
 	}
 }
 
-// concludeEntrant adds the entrant's means, and their rises if before is not nil.
-func (s *stratum) concludeEntrant(c *Cohort, e int, boot stats.Bootstrap, before rises) {
+// concludeGroup adds the group's means, and their rises if before is not nil.
+func (s *stratum) concludeGroup(c *Cohort, e int, boot stats.Bootstrap, before rises) {
 	solved := s.means[e][0]
 	for i, m := range s.metrics {
 		mean := s.means[e][i]
@@ -113,7 +113,7 @@ func (s *stratum) concludeEntrant(c *Cohort, e int, boot stats.Bootstrap, before
 			continue
 		}
 		r := Result{
-			Key:     Key{Agent: c.Entrants[e], Slice: s.slice, Metric: m.Name, Statistic: Mean},
+			Key:     Key{Agent: c.Groups[e], Slice: s.slice, Metric: m.Name, Statistic: Mean},
 			Puzzles: mean.puzzles, LeftOut: s.puzzles - mean.puzzles,
 			Episodes: mean.episodes, Unsolved: solved.episodes - int(solved.above),
 		}

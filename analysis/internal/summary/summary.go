@@ -15,59 +15,59 @@ import (
 
 // A Summary is all the statistics of one run.
 type Summary struct {
-	Run      *store.Run
-	Entrants []*Entrant
-	Cohorts  []*Cohort
+	Run     *store.Run
+	Groups  []*Group
+	Cohorts []*Cohort
 }
 
 // New computes the run's summary.
 func New(ctx context.Context, run *store.Run) (*Summary, error) {
-	s := &Summary{Run: run, Entrants: entrants(run.Agents)}
+	s := &Summary{Run: run, Groups: groupsOf(run.Agents)}
 	if err := s.survey(ctx); err != nil {
 		return nil, err
 	}
 	return s, s.gather(ctx)
 }
 
-// An Entrant is one row of a comparison: an agent, or a group of them.
-type Entrant struct {
+// A Group is one row of a comparison: the agents that a spec groups, or one alone.
+type Group struct {
 	Name    string
 	Members []store.Agent
-	// Index is the place among the run's entrants, and so the colour.
+	// Index is the place among the run's groups, and so the colour.
 	Index int
 }
 
-func entrants(agents []store.Agent) (all []*Entrant) {
-	groups := map[string]*Entrant{}
+func groupsOf(agents []store.Agent) (all []*Group) {
+	named := map[string]*Group{}
 	for _, agent := range agents {
-		e := groups[agent.Group]
-		if e == nil {
-			e = &Entrant{Name: agent.Name, Index: len(all)}
-			all = append(all, e)
+		g := named[agent.Group]
+		if g == nil {
+			g = &Group{Name: agent.Name, Index: len(all)}
+			all = append(all, g)
 			if agent.Group != "" {
-				e.Name, groups[agent.Group] = agent.Group, e
-				if slices.ContainsFunc(agents, func(a store.Agent) bool { return a.Group == "" && a.Name == e.Name }) {
-					e.Name += " (group)"
+				g.Name, named[agent.Group] = agent.Group, g
+				if slices.ContainsFunc(agents, func(a store.Agent) bool { return a.Group == "" && a.Name == g.Name }) {
+					g.Name += " (group)"
 				}
 			}
 		}
-		e.Members = append(e.Members, agent)
+		g.Members = append(g.Members, agent)
 	}
 	return all
 }
 
-// Simulated reports whether the entrant stands in for a person.
-func (e *Entrant) Simulated() bool {
-	return e != nil && slices.ContainsFunc(e.Members, func(a store.Agent) bool { return a.Simulated })
+// Simulated reports whether the group stands in for a person.
+func (g *Group) Simulated() bool {
+	return g != nil && slices.ContainsFunc(g.Members, func(a store.Agent) bool { return a.Simulated })
 }
 
-// Aided reports whether the entrant's rules offer hints or the extra shelf.
-func (e *Entrant) Aided() bool {
-	return slices.ContainsFunc(e.Members, func(a store.Agent) bool { return a.Rules.Hints || a.Rules.Assist })
+// Aided reports whether the group's rules offer hints or the extra shelf.
+func (g *Group) Aided() bool {
+	return slices.ContainsFunc(g.Members, func(a store.Agent) bool { return a.Rules.Hints || a.Rules.Assist })
 }
 
-// Is reports whether the entrant is of that kind of agent.
-func (e *Entrant) Is(kind string) bool { return e.Members[0].Kind == kind }
+// Is reports whether the group is of that kind of agent.
+func (g *Group) Is(kind string) bool { return g.Members[0].Kind == kind }
 
 // A Slice is the puzzles whose By lies between From and To, both included. The
 // zero value is the whole cohort.
@@ -95,7 +95,7 @@ const (
 
 // A Key names one result of a cohort. Without an agent, it is about the puzzles.
 type Key struct {
-	Agent, Versus *Entrant
+	Agent, Versus *Group
 	Slice         Slice
 	Metric        string
 	Statistic     Statistic
@@ -132,22 +132,22 @@ func (c *Cohort) Get(key Key) Result {
 	return Result{Cohort: c, Key: key, Estimate: stats.Bare(math.NaN())}
 }
 
-// Mean returns the entrant's mean over the whole cohort.
-func (c *Cohort) Mean(e *Entrant, m *Metric) Result { return c.MeanIn(Slice{}, e, m) }
+// Mean returns the group's mean over the whole cohort.
+func (c *Cohort) Mean(g *Group, m *Metric) Result { return c.MeanIn(Slice{}, g, m) }
 
-// MeanIn returns the entrant's mean over a slice.
-func (c *Cohort) MeanIn(s Slice, e *Entrant, m *Metric) Result {
-	return c.Get(Key{Agent: e, Slice: s, Metric: m.Name, Statistic: Mean})
+// MeanIn returns the group's mean over a slice.
+func (c *Cohort) MeanIn(s Slice, g *Group, m *Metric) Result {
+	return c.Get(Key{Agent: g, Slice: s, Metric: m.Name, Statistic: Mean})
 }
 
-// Difference returns how far e lies above versus, on the same puzzles.
-func (c *Cohort) Difference(e, versus *Entrant, m *Metric) Result {
-	return c.Get(Key{Agent: e, Versus: versus, Metric: m.Name, Statistic: Difference})
+// Difference returns how far g lies above versus, on the same puzzles.
+func (c *Cohort) Difference(g, versus *Group, m *Metric) Result {
+	return c.Get(Key{Agent: g, Versus: versus, Metric: m.Name, Statistic: Difference})
 }
 
-// Correlation returns how a measure goes with the entrant's results.
-func (c *Cohort) Correlation(e *Entrant, m *Metric, measure string) Result {
-	return c.Get(Key{Agent: e, Metric: m.Name, Statistic: Spearman, Measure: measure})
+// Correlation returns how a measure goes with the group's results.
+func (c *Cohort) Correlation(g *Group, m *Metric, measure string) Result {
+	return c.Get(Key{Agent: g, Metric: m.Name, Statistic: Spearman, Measure: measure})
 }
 
 func (c *Cohort) add(r Result) {

@@ -63,10 +63,10 @@ func worked(t *testing.T) *Cohort {
 
 func TestWorkedRun(t *testing.T) {
 	c := worked(t)
-	if len(c.Entrants) != 5 {
-		t.Fatalf("%d entrants played, want 5", len(c.Entrants))
+	if len(c.Groups) != 5 {
+		t.Fatalf("%d groups played, want 5", len(c.Groups))
 	}
-	steady, picky, player, team, never := c.Entrants[0], c.Entrants[1], c.Entrants[2], c.Entrants[3], c.Entrants[4]
+	steady, picky, player, team, never := c.Groups[0], c.Groups[1], c.Groups[2], c.Groups[3], c.Groups[4]
 	two := Slice{Level, 2, 2}
 	for name, tc := range map[string]struct {
 		got  Result
@@ -127,7 +127,7 @@ func TestOnePuzzleMakesEpisodesIndependent(t *testing.T) {
 			testrun.Solve(e, p, e.Repeat)
 		}
 	})).Cohorts[0]
-	rate, excess := c.Mean(c.Entrants[0], SolveRate), c.Mean(c.Entrants[0], Excess)
+	rate, excess := c.Mean(c.Groups[0], SolveRate), c.Mean(c.Groups[0], Excess)
 	if rate.Estimate != stats.Wilson(4, 10) || excess.Estimate != stats.Student(6, 14, 4) {
 		t.Errorf("got %v and %v", rate.Estimate, excess.Estimate)
 	}
@@ -143,7 +143,7 @@ func TestGamesAndBoundsAreKeptApart(t *testing.T) {
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if c := s.Cohorts[3]; c.Mean(c.Entrants[2], Excess).Known() || c.Get(Key{Metric: Par, Statistic: Mean}).Known() {
+	if c := s.Cohorts[3]; c.Mean(c.Groups[2], Excess).Known() || c.Get(Key{Metric: Par, Statistic: Mean}).Known() {
 		t.Error("bounded puzzles have a par or an excess")
 	}
 	if sweeps := s.Cohorts[0].Sweeps(); len(sweeps) != 2 || !slices.Equal(sweeps[0].Numbers(), []float64{10, 100, 1000, 10000}) || sweeps[1].Numbers() != nil {
@@ -160,7 +160,7 @@ func TestEpisodesOutOfOrderAreRefused(t *testing.T) {
 }
 
 func TestMemoryDoesNotGrowWithThePuzzles(t *testing.T) {
-	s := &Summary{Run: new(store.Run), Entrants: entrants([]store.Agent{{Name: "a"}, {Name: "b"}})}
+	s := &Summary{Run: new(store.Run), Groups: groupsOf([]store.Agent{{Name: "a"}, {Name: "b"}})}
 	const puzzles = 150_000
 	tally := s.newTally(&Cohort{Puzzles: puzzles, ByPar: []Slice{{Par, 0, 99}}})
 	var heap [2]runtime.MemStats

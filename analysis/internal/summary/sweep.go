@@ -8,7 +8,7 @@ import (
 	"github.com/parlab/parlab/analysis/store"
 )
 
-// A Sweep is the entrants that one entry of the spec became, along the one of
+// A Sweep is the groups that one entry of the spec became, along the one of
 // its parameters that takes the most values.
 type Sweep struct {
 	Name, Parameter string
@@ -17,10 +17,10 @@ type Sweep struct {
 	Lines [][]SweepPoint
 }
 
-// A SweepPoint is an entrant, and the index of its value.
+// A SweepPoint is a group, and the index of its value.
 type SweepPoint struct {
-	Entrant *Entrant
-	Value   int
+	Group *Group
+	Value int
 }
 
 // Numbers returns the sweep's values as numbers, or nil if any is not one.
@@ -38,10 +38,10 @@ func (s Sweep) Numbers() (numbers []float64) {
 // Sweeps returns the sweeps that played the cohort.
 func (c *Cohort) Sweeps() (sweeps []Sweep) {
 	var names []string
-	swept := map[string][]*Entrant{}
-	for _, e := range c.Entrants {
-		if name := e.Members[0].Sweep; name != "" {
-			swept[name] = append(swept[name], e)
+	swept := map[string][]*Group{}
+	for _, g := range c.Groups {
+		if name := g.Members[0].Sweep; name != "" {
+			swept[name] = append(swept[name], g)
 			if len(swept[name]) == 2 {
 				names = append(names, name)
 			}
@@ -62,17 +62,17 @@ func (c *Cohort) Sweeps() (sweeps []Sweep) {
 }
 
 // settings returns the swept values that all members share.
-func (e *Entrant) settings() []store.Setting {
-	return slices.DeleteFunc(slices.Clone(e.Members[0].Swept), func(s store.Setting) bool {
-		return slices.ContainsFunc(e.Members, func(a store.Agent) bool { return !slices.Contains(a.Swept, s) })
+func (g *Group) settings() []store.Setting {
+	return slices.DeleteFunc(slices.Clone(g.Members[0].Swept), func(s store.Setting) bool {
+		return slices.ContainsFunc(g.Members, func(a store.Agent) bool { return !slices.Contains(a.Swept, s) })
 	})
 }
 
-func along(name, parameter string, entrants []*Entrant) Sweep {
+func along(name, parameter string, groups []*Group) Sweep {
 	s := Sweep{Name: name, Parameter: parameter}
 	lines := map[string]int{}
-	for _, e := range entrants {
-		settings := e.settings()
+	for _, g := range groups {
+		settings := g.settings()
 		at := slices.IndexFunc(settings, func(s store.Setting) bool { return s.Parameter == parameter })
 		if at < 0 {
 			continue
@@ -85,7 +85,7 @@ func along(name, parameter string, entrants []*Entrant) Sweep {
 		if _, ok := lines[others]; !ok {
 			lines[others], s.Lines = len(s.Lines), append(s.Lines, nil)
 		}
-		s.Lines[lines[others]] = append(s.Lines[lines[others]], SweepPoint{e, slices.Index(s.Values, value)})
+		s.Lines[lines[others]] = append(s.Lines[lines[others]], SweepPoint{g, slices.Index(s.Values, value)})
 	}
 	return s
 }

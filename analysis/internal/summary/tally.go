@@ -10,38 +10,38 @@ import (
 	"github.com/parlab/parlab/internal/stats"
 )
 
-// A seat is an agent's place: its entrant, and which member of it.
-type seat struct{ entrant, member int }
+// A membership is an agent's group, and which member of it the agent is.
+type membership struct{ group, member int }
 
 // A tally gathers all that is to be estimated for one cohort.
 type tally struct {
 	*Cohort
 	whole          *stratum
 	byPar, byLevel []*stratum
-	duels          []*duel
+	pairs          []*pair
 	sample         sample
 	ranking        ranking
 
-	seats      map[string]seat
-	scores     [][]score              // of the puzzle in hand, by entrant and member
-	histograms [][][]*stats.Histogram // by entrant, middled metric and member
+	members    map[string]membership
+	scores     [][]score              // of the current puzzle, by group and member
+	histograms [][][]*stats.Histogram // by group, middled metric and member
 	pars       stats.Histogram
 }
 
 func (s *Summary) newTally(c *Cohort) *tally {
-	t := &tally{Cohort: c, seats: map[string]seat{}}
-	for _, e := range s.Entrants {
+	t := &tally{Cohort: c, members: map[string]membership{}}
+	for _, g := range s.Groups {
 		var scores []score
-		for _, agent := range e.Members {
+		for _, agent := range g.Members {
 			if len(agent.Sets) == 0 || slices.Contains(agent.Sets, c.Set.Name) {
-				t.seats[agent.Name] = seat{len(c.Entrants), len(scores)}
+				t.members[agent.Name] = membership{len(c.Groups), len(scores)}
 				scores = append(scores, make(score, len(metrics)))
 			}
 		}
 		if len(scores) == 0 {
 			continue
 		}
-		c.Entrants, t.scores = append(c.Entrants, e), append(t.scores, scores)
+		c.Groups, t.scores = append(c.Groups, g), append(t.scores, scores)
 		var histograms [][]*stats.Histogram
 		for range middled {
 			histograms = append(histograms, fresh[stats.Histogram](len(scores)))
@@ -59,7 +59,7 @@ func (s *Summary) newTally(c *Cohort) *tally {
 	for _, slice := range c.ByLevel {
 		t.byLevel = append(t.byLevel, t.newStratum(slice, sliced, columns))
 	}
-	t.duels, t.sample.columns = t.newDuels(), columns
+	t.pairs, t.sample.columns = t.newPairs(), columns
 	return t
 }
 
@@ -72,26 +72,26 @@ func fresh[T any](n int) []*T {
 	return values
 }
 
-// episode adds one to the scores of the puzzle in hand. It fails for an agent that has no seat.
+// episode adds one to the scores of the current puzzle. It fails for an agent that is in no group.
 func (t *tally) episode(e *store.Episode, p *store.Puzzle) (ok bool) {
-	at, ok := t.seats[e.Agent]
+	at, ok := t.members[e.Agent]
 	if !ok {
 		return false
 	}
 	t.Episodes++
-	t.scores[at.entrant][at.member].add(e, p)
+	t.scores[at.group][at.member].add(e, p)
 	for i, m := range middled {
 		if value, counts := m.of(e, p); counts > 0 {
-			t.histograms[at.entrant][i][at.member].Add(t.whole.block(), value)
+			t.histograms[at.group][i][at.member].Add(t.whole.block(), value)
 		}
 	}
 	return true
 }
 
-// puzzle moves the scores of the puzzle in hand into everything that is gathered.
+// puzzle moves the scores of the current puzzle into everything that is gathered.
 // Columns holds its values, in the order of the strata's columns.
 func (t *tally) puzzle(p *store.Puzzle, columns []float64) {
-	for _, d := range t.duels {
+	for _, d := range t.pairs {
 		d.add(t.whole.block(), t.scores)
 	}
 	if !math.IsNaN(columns[0]) {
@@ -118,16 +118,16 @@ func (t *tally) conclude(ctx context.Context) error {
 	boot, proved := stats.NewBootstrap(t.Puzzles), t.Statuses[env.Optimal]
 	t.whole.concludeColumns(t.Cohort, boot)
 	t.middle(boot, Key{Metric: Par}, Result{Puzzles: proved, LeftOut: t.Puzzles - proved}, &t.pars)
-	for i, e := range t.Entrants {
+	for i, g := range t.Groups {
 		if ctx.Err() != nil {
 			break
 		}
-		t.whole.concludeEntrant(t.Cohort, i, boot, nil)
+		t.whole.concludeGroup(t.Cohort, i, boot, nil)
 		for j, m := range middled {
-			t.middle(boot, Key{Agent: e, Metric: m.Name}, t.Mean(e, m), t.histograms[i][j]...)
+			t.middle(boot, Key{Agent: g, Metric: m.Name}, t.Mean(g, m), t.histograms[i][j]...)
 		}
 	}
-	for _, d := range t.duels {
+	for _, d := range t.pairs {
 		d.conclude(ctx, t, boot)
 	}
 	for _, s := range t.byPar {

@@ -66,7 +66,7 @@ func Solve(e *store.Episode, p *store.Puzzle, over int) {
 // Markup is a name that would run a script if it were not kept as text.
 const Markup = `=<img src=x onerror="window.broken=1"></script>&amp;`
 
-// Crowded writes a run that has something of everything: twelve entrants with
+// Crowded writes a run that has something of everything: twelve groups with
 // awkward names, a sweep, a group, hints, a ladder, two games in one set, and
 // unproved and unsolvable puzzles. Each of its three sets has that many puzzles,
 // and each puzzle 25 episodes.

@@ -7,13 +7,13 @@ import (
 	"github.com/parlab/parlab/internal/stats"
 )
 
-// mostAllPairs is the most entrants among whom every pair is compared. With
+// mostAllPairs is the most groups among whom every pair is compared. With
 // more, each meets the baseline and its neighbours.
 const mostAllPairs = 16
 
-// A duel gathers the differences between two entrants, puzzle by puzzle. Each
+// A pair gathers the differences between two groups, puzzle by puzzle. Each
 // member of one meets each member of the other, wherever both have a value.
-type duel struct {
+type pair struct {
 	agent, versus int
 	differences   []difference // by paired metric
 }
@@ -23,31 +23,31 @@ type difference struct {
 	puzzles, episodes int
 }
 
-// newDuels also chooses the cohort's baseline.
-func (t *tally) newDuels() (duels []*duel) {
-	if len(t.Entrants) == 0 {
+// newPairs also chooses the cohort's baseline.
+func (t *tally) newPairs() (pairs []*pair) {
+	if len(t.Groups) == 0 {
 		return nil
 	}
-	baseline := max(slices.IndexFunc(t.Entrants, func(e *Entrant) bool { return !e.Is("random") }), 0)
-	t.Baseline = t.Entrants[baseline]
-	for versus := range t.Entrants {
-		for agent := versus + 1; agent < len(t.Entrants); agent++ {
-			if len(t.Entrants) > mostAllPairs && agent != baseline && versus != baseline && agent != versus+1 {
+	baseline := max(slices.IndexFunc(t.Groups, func(g *Group) bool { return !g.Is("random") }), 0)
+	t.Baseline = t.Groups[baseline]
+	for versus := range t.Groups {
+		for agent := versus + 1; agent < len(t.Groups); agent++ {
+			if len(t.Groups) > mostAllPairs && agent != baseline && versus != baseline && agent != versus+1 {
 				continue
 			}
-			d := &duel{agent, versus, make([]difference, len(paired))}
+			d := &pair{agent, versus, make([]difference, len(paired))}
 			for i := range d.differences {
 				for range t.scores[agent] {
 					d.differences[i].pairs = append(d.differences[i].pairs, fresh[stats.Sums](len(t.scores[versus])))
 				}
 			}
-			duels = append(duels, d)
+			pairs = append(pairs, d)
 		}
 	}
-	return duels
+	return pairs
 }
 
-func (d *duel) add(block int, scores [][]score) {
+func (d *pair) add(block int, scores [][]score) {
 	ours, theirs := scores[d.agent], scores[d.versus]
 	for i, m := range paired {
 		a, b := pool(ours, m).episodes, pool(theirs, m).episodes
@@ -67,8 +67,8 @@ func (d *duel) add(block int, scores [][]score) {
 	}
 }
 
-func (d *duel) conclude(ctx context.Context, t *tally, boot stats.Bootstrap) {
-	agent, versus := t.Entrants[d.agent], t.Entrants[d.versus]
+func (d *pair) conclude(ctx context.Context, t *tally, boot stats.Bootstrap) {
+	agent, versus := t.Groups[d.agent], t.Groups[d.versus]
 	unsolved := t.Mean(agent, SolveRate).Unsolved + t.Mean(versus, SolveRate).Unsolved
 	for i, m := range paired {
 		if diff := d.differences[i]; ctx.Err() == nil && (diff.puzzles > 0 || m == Moves) {

@@ -9,19 +9,19 @@ import (
 	"github.com/parlab/parlab/internal/humanize"
 )
 
-// Label returns the entrant's name as people are to see it.
-func (e *Entrant) Label() string {
+// Label returns the group's name as people are to see it.
+func (g *Group) Label() string {
 	var notes []string
-	if e.Simulated() {
+	if g.Simulated() {
 		notes = append(notes, "simulated")
 	}
-	if len(e.Members) > 1 {
-		notes = append(notes, fmt.Sprint("group of ", len(e.Members)))
+	if len(g.Members) > 1 {
+		notes = append(notes, fmt.Sprint("group of ", len(g.Members)))
 	}
 	if len(notes) == 0 {
-		return humanize.Shown(e.Name)
+		return humanize.Shown(g.Name)
 	}
-	return humanize.Shown(e.Name) + " (" + strings.Join(notes, ", ") + ")"
+	return humanize.Shown(g.Name) + " (" + strings.Join(notes, ", ") + ")"
 }
 
 // Label returns the cohort's name as people are to see it.

@@ -8,9 +8,9 @@ import (
 	"github.com/parlab/parlab/env"
 )
 
-// sight is how a simulated player thinks ahead: a few moves deep, with a small
+// planner is how a simulated player thinks ahead: a few moves deep, with a small
 // budget, from nothing but the position and those that it remembers.
-type sight struct {
+type planner struct {
 	guide
 	depth int
 	noise float64
@@ -23,7 +23,7 @@ type sight struct {
 	line    []env.Action
 	keys    []uint64    // of the positions along line
 	states  []env.State // states[i] follows line[i]
-	ballots []ballot
+	choices []ratedMoves
 
 	// The best approach to a recipe's next stage so far, and its cost.
 	best  []env.Action
@@ -33,8 +33,8 @@ type sight struct {
 // looksPerMove is the budget of each search, for each move of its depth.
 const looksPerMove = 6
 
-func newSight(g guide, t traits) sight {
-	s := sight{guide: g, depth: t.lookahead, noise: t.noise + faintNoise, ballots: make([]ballot, t.lookahead)}
+func newPlanner(g guide, t traits) planner {
+	s := planner{guide: g, depth: t.lookahead, noise: t.noise + faintNoise, choices: make([]ratedMoves, t.lookahead)}
 	for range t.lookahead {
 		s.states = append(s.states, blank(g.game))
 	}
@@ -43,7 +43,7 @@ func newSight(g guide, t traits) sight {
 
 // think returns the moves that the player means to make next, which are none if
 // it sees no way on. They are valid until it thinks again.
-func (s *sight) think(state env.State) []env.Action {
+func (s *planner) think(state env.State) []env.Action {
 	s.line, s.keys, s.looked = s.line[:0], s.keys[:0], 0
 	for moves := s.game.Score(state); moves <= s.depth; moves++ {
 		if s.seeFinish(state, moves) {
@@ -60,7 +60,7 @@ func (s *sight) think(state env.State) []env.Action {
 }
 
 // seeFinish extends line to the goal, if it finds a way of at most that many moves.
-func (s *sight) seeFinish(state env.State, moves int) bool {
+func (s *planner) seeFinish(state env.State, moves int) bool {
 	if state.Solved() {
 		return true
 	}
@@ -69,7 +69,7 @@ func (s *sight) seeFinish(state env.State, moves int) bool {
 	}
 	s.looked++
 	n := len(s.line)
-	b, next := &s.ballots[n], s.states[n]
+	b, next := &s.choices[n], s.states[n]
 	b.moves = state.Moves(b.moves[:0])
 	for _, move := range b.moves {
 		next.Set(state)
@@ -91,7 +91,7 @@ const (
 )
 
 // addStage extends line by the stage from trial, plays it there, and returns line's length.
-func (s *sight) addStage() int {
+func (s *planner) addStage() int {
 	n := len(s.line)
 	s.line = s.stage(s.trial, s.off, s.line)
 	for _, move := range s.line[n:] {
@@ -102,7 +102,7 @@ func (s *sight) addStage() int {
 
 // approach weighs the recipe's next stage from the end of line, and again after
 // each further move that lowers the score, and keeps the best of these.
-func (s *sight) approach(state env.State, score, budget int) {
+func (s *planner) approach(state env.State, score, budget int) {
 	s.looked++
 	n := len(s.line)
 	s.trial.Set(state)
@@ -117,7 +117,7 @@ func (s *sight) approach(state env.State, score, budget int) {
 	if s.looked >= budget {
 		return
 	}
-	b, next := &s.ballots[n], s.states[n]
+	b, next := &s.choices[n], s.states[n]
 	b.moves = state.Moves(b.moves[:0])
 	for _, move := range b.moves {
 		next.Set(state)
@@ -132,13 +132,13 @@ func (s *sight) approach(state env.State, score, budget int) {
 // imagine extends line by the best-looking moves, and backs out of any that lead
 // nowhere new. It reports false if all do. What lies past the depth or the budget
 // is taken on trust.
-func (s *sight) imagine(state env.State, budget int) bool {
+func (s *planner) imagine(state env.State, budget int) bool {
 	n := len(s.line)
 	if n == s.depth || s.looked >= budget || state.Solved() {
 		return true
 	}
 	s.looked++
-	b, next := &s.ballots[n], s.states[n]
+	b, next := &s.choices[n], s.states[n]
 	s.rate(state, b, s.noise, s.rng)
 	for {
 		s.line, s.keys = s.line[:n], s.keys[:n]

@@ -8,7 +8,7 @@ import (
 )
 
 func TestALedgerOfManyFilesAgreesWithAMap(t *testing.T) {
-	l, err := newLedger(6)
+	l, err := newStateCounter(6)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,15 +10,15 @@ import (
 	"os"
 )
 
-// A ledger's files hold about sightingsAFile each, until there are mostFiles.
+// A stateCounter's files hold about sightingsAFile each, until there are mostFiles.
 const (
 	sightingsAFile = 1 << 19
 	mostFiles      = 200
 )
 
-// A ledger tallies the sightings of more states than memory holds. It deals
+// A stateCounter tallies the sightings of more states than memory holds. It deals
 // them to temporary files by identity, and then counts one file at a time.
-type ledger struct {
+type stateCounter struct {
 	files   []*os.File
 	writers []*bufio.Writer
 }
@@ -29,8 +29,8 @@ type tally struct {
 	trained      bool
 }
 
-func newLedger(extraFiles int) (*ledger, error) {
-	l := new(ledger)
+func newStateCounter(extraFiles int) (*stateCounter, error) {
+	l := new(stateCounter)
 	for range min(1+extraFiles, mostFiles) {
 		file, err := os.CreateTemp("", "parlab-states-")
 		if err != nil {
@@ -43,7 +43,7 @@ func newLedger(extraFiles int) (*ledger, error) {
 	return l, nil
 }
 
-func (l *ledger) close() {
+func (l *stateCounter) close() {
 	for _, file := range l.files {
 		_ = file.Close() // its contents are of no further use
 		_ = os.Remove(file.Name())
@@ -51,7 +51,7 @@ func (l *ledger) close() {
 }
 
 // add notes a sighting. Rows must come in order.
-func (l *ledger) add(identity uint64, row int64, s side) error {
+func (l *stateCounter) add(identity uint64, row int64, s side) error {
 	w := l.writers[identity%uint64(len(l.writers))]
 	record := binary.LittleEndian.AppendUint64(w.AvailableBuffer(), identity)
 	_, err := w.Write(binary.LittleEndian.AppendUint64(record, uint64(row)<<2|uint64(s)))
@@ -59,7 +59,7 @@ func (l *ledger) add(identity uint64, row int64, s side) error {
 }
 
 // tallies visits each state's tally, in no order.
-func (l *ledger) tallies(ctx context.Context, visit func(tally)) error {
+func (l *stateCounter) tallies(ctx context.Context, visit func(tally)) error {
 	states := map[uint64]tally{}
 	for i, file := range l.files {
 		if err := ctx.Err(); err != nil {
