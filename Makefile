@@ -4,19 +4,25 @@ STAMP     := -X github.com/parlab/parlab/internal/version.commit=$(COMMIT)
 OUT       ?= runs/default
 PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 
-.PHONY: build run test lint bench promises dist test-python test-browser test-cluster test-install clean
+.PHONY: build run test test-race lint bench promises dist test-python test-browser test-cluster test-install clean
 
 # The program, as bin/parlab.
 build:
 	CGO_ENABLED=0 go build -ldflags '$(STAMP)' -o bin/ ./cmd/parlab
 
-# The main job: generate, play, store, plot and report.
+# The main job: generate, play, store, plot and report. It replaces the run of an earlier build.
 run: build
 	bin/parlab run --out '$(OUT)' --force
 
 # Every test that needs only Go.
 test:
 	go test ./...
+
+# The packages that start goroutines or share data between them, under the race detector.
+CONCURRENT := ./internal/job ./internal/solvercache ./internal/learn ./internal/textio ./env/tiles/internal/ida \
+	./env/tiles/internal/pdb ./experiments/... ./analysis ./cmd/internal/bulk ./cmd/internal/play ./cmd/libparlab
+test-race:
+	go test -race -short $(CONCURRENT)
 
 # Each of these installs what it needs.
 test-python test-browser test-cluster test-install:

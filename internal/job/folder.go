@@ -141,10 +141,10 @@ func Lock(dir string) (*Folder, error) {
 }
 
 // Reserve adds to the files of the job in dir, before they are written. It
-// refuses if somebody else's file is in the way. In a folder that no job has
-// claimed, nothing tells whose the files are, and it does nothing.
+// refuses if somebody else's file is in the way. In a folder with no sound
+// owner, nothing tells whose the files are, and it does nothing.
 func Reserve(dir string, files ...string) error {
-	if !claimed(dir) {
+	if o, _ := readOwner(dir); o.Kind == "" {
 		return nil
 	}
 	return changeOwner(dir, func(o *owner) error {
@@ -192,6 +192,6 @@ const hidden = ".parlab"
 func hiddenPath(dir, name string) string { return filepath.Join(dir, hidden, name) }
 
 func claimed(dir string) bool {
-	_, err := os.Stat(hiddenPath(dir, ownerFile))
+	_, err := os.Stat(hiddenPath(dir, ""))
 	return err == nil
 }

@@ -105,8 +105,13 @@ func TestOnlyDifferentShardsShareAFolder(t *testing.T) {
 	_ = refused(t, dir, run("a", "one", false), "in use")
 }
 
-func TestTheStoredOwnerIsReadOrNamedAsDamaged(t *testing.T) {
-	stored, err := os.ReadFile("testdata/owner-v1.json")
+func TestTheStoredOwnersAreReadOrNamedAsDamaged(t *testing.T) {
+	checkStoredOwner(t, "testdata/owner-v1.json")
+	checkStoredOwner(t, "testdata/owner-v2.json")
+}
+
+func checkStoredOwner(t *testing.T, sample string) {
+	stored, err := os.ReadFile(sample)
 	if err != nil {
 		t.Fatal(err)
 	}

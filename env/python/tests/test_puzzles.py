@@ -129,3 +129,11 @@ def test_advice_names_keywords():
     with pytest.raises(ValueError, match="add top_first=True"):
         parlab.Env(pool=["-BBA/AAAB/---B/----"])
     assert parlab.solve("[[1,2,1,2],[2,1,2,1],[0,0,0,0]]", zero="empty")["par"] == 7
+
+
+def test_a_recording_never_replaces_its_own_puzzles(tmp_path):
+    levels = tmp_path / "levels.jsonl"
+    levels.write_text('{"puzzle": "A/AAA"}\n')
+    with pytest.raises(ValueError, match="its input"):
+        parlab.evaluate(lambda observation, info: 1, levels, levels)
+    assert levels.read_text() == '{"puzzle": "A/AAA"}\n'

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, SupportsIndex, TextIO, TypeAlias, TypedDict
 
 from ._env import Env, Info, Observation
-from ._options import Options, Puzzles
+from ._options import Options, Puzzles, is_file
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -48,9 +48,16 @@ def evaluate(
     for name in ("pool", "scramble", "par", "level", "exclude"):
         if name in options:
             raise TypeError(f"evaluate plays all the given puzzles; leave {name} out")
+    if isinstance(puzzles, str | os.PathLike) and is_file(puzzles):
+        _check_apart(Path(puzzles), Path(path))
     options["pool"] = puzzles
     with closing(Env(**options)) as env, _whole_file(Path(path)) as recording:
         return [_play(env, policy, i, id_, recording) for i, id_ in enumerate(env._gym.pool_ids)]
+
+
+def _check_apart(puzzles: Path, recording: Path) -> None:
+    if recording.exists() and recording.samefile(puzzles):
+        raise ValueError(f"the recording would replace {puzzles}, its input; choose another path")
 
 
 def _play(env: Env, policy: Policy, entry: int, id_: str, recording: TextIO) -> Outcome:
