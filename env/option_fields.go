@@ -14,14 +14,14 @@ const (
 
 // withFrameOptions adds the four to those that games declare, since any Input may
 // read their fields. The goals to choose from are those of all the games.
-func withFrameOptions(declared []GameOption) []GameOption {
+func withFrameOptions(all []GameOption) []GameOption {
 	goals := []string{}
 	for _, g := range games {
 		if g.Input != nil && g.Input.Goal != nil {
 			goals = append(goals, g.Input.Goal.Usual, g.Input.Goal.Name)
 		}
 	}
-	all := append(declared,
+	all = append(all,
 		GameOption{Name: capacityOption, Unset: 0, Rule: true},
 		GameOption{Name: goalOption, Unset: ""},
 		GameOption{Name: topFirstOption, Unset: false},

@@ -21,7 +21,7 @@ var blankChecksum = strings.Repeat("0", 2*sha256.Size)
 
 // writeRecord stores the fields of body, a struct, after a format_version and
 // the file's own checksum, so that a damaged or newer file is never misread.
-func writeRecord(path string, format int, body any) error {
+func writeRecord(path string, format int, body any) error { //nolint:unparam // each record has its own format
 	fields, err := json.MarshalIndent(body, "", "  ")
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)

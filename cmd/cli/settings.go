@@ -83,7 +83,7 @@ func (s *setting) Set(text string) (err error) {
 // refuseFileFlags returns an error if a flag that only concerns the puzzles of a
 // file is given to a command that reads none. The remedy says how to give one.
 func refuseFileFlags(cmd *cobra.Command, remedy string, more ...string) error {
-	flags := append(more, "game")
+	flags := append([]string{"game"}, more...)
 	for _, option := range env.GameOptions() {
 		if !option.Rule {
 			flags = append(flags, flagName(option.Name))

@@ -157,9 +157,7 @@ func (p *bracketParser) items(depth int) (kind valueKind, items []value, err err
 		}
 		items = append(items, item)
 		p.skip("")
-		if strings.HasPrefix(p.rest, ",") {
-			p.rest = p.rest[1:]
-		}
+		p.rest = strings.TrimPrefix(p.rest, ",")
 		p.skip(";")
 	}
 	p.rest = p.rest[1:]

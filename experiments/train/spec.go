@@ -6,7 +6,6 @@ import (
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/experiments/internal/fromspec"
 	"github.com/parlab/parlab/experiments/specs"
-	"github.com/parlab/parlab/internal/job"
 	"github.com/parlab/parlab/internal/learn"
 	"github.com/parlab/parlab/internal/spec"
 )
@@ -103,9 +102,4 @@ func (s *Spec) recipe(exclude *env.Barred) learn.Recipe {
 		Seed: s.Seed, Updates: k.Updates, Depth: k.Depth, Lookahead: k.Lookahead,
 		Rate: k.Rate, Explore: k.Explore, Ceiling: k.Ceiling, Exclude: exclude,
 	}
-}
-
-// identity is equal for specs that give the same results, however they are spelt.
-func (s *Spec) identity() (string, error) {
-	return job.Identity(s.Seed, s.keys, s.puzzles, s.file.Checksums())
 }

@@ -8,15 +8,13 @@ package train
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
 
-	"github.com/parlab/parlab/analysis"
 	"github.com/parlab/parlab/analysis/store"
+	"github.com/parlab/parlab/experiments/internal/onepass"
 	"github.com/parlab/parlab/internal/atomicfile"
 	"github.com/parlab/parlab/internal/job"
 	"github.com/parlab/parlab/internal/learn"
@@ -27,10 +25,6 @@ import (
 
 // ModelFile is the model's name in the output folder.
 const ModelFile = "learner.model"
-
-const plotFile = "plots/learning-curve.svg"
-
-var files = []string{ModelFile, "training.json", "learning-curve.arrow", "learning-curve.csv"}
 
 // Options say how training is carried out. Neither changes its results.
 type Options struct {
@@ -45,37 +39,14 @@ type Options struct {
 // terminal. If the folder holds this spec's results already, it is only read.
 // Training that was interrupted starts again.
 func (s *Spec) Run(ctx context.Context, dir string, options Options) (summary string, err error) {
-	workers, err := job.Workers(options.Workers)
-	if err != nil {
-		return "", err
-	}
-	s.file.ShowNotes(ctx)
-	j := job.Job{Kind: "training", Inputs: s.file.Inputs(), Files: files, Force: options.Force}
-	if j.Identity, err = s.identity(); err != nil {
-		return "", err
-	}
-	unfinished := checkFinished(ctx, dir)
-	if unfinished == nil {
-		j.Found = job.FoundOther
-	}
-	err = j.Run(ctx, dir, func(folder *job.Folder) (err error) {
-		switch {
-		case folder.Resumed && unfinished == nil:
-			progress.Notef(ctx, "the training in %s is finished already", dir)
-		case folder.Resumed && !errors.Is(unfinished, fs.ErrNotExist) && !options.Force:
-			return fmt.Errorf("%w\nadd %s to train again", unfinished, usererr.Option(ctx, "force", true))
-		default:
-			if err := s.trainInto(ctx, dir, folder, workers); err != nil {
-				return err
-			}
-		}
-		if folder.Has(plotFile) {
-			summary, err = analysis.Describe(ctx, dir)
-		} else {
-			summary, err = analysis.Report(ctx, dir)
-		}
-		return err
-	})
+	summary, err = onepass.Job{
+		Job: job.Job{
+			Kind: "training", Force: options.Force,
+			Files: []string{ModelFile, "training.json", "learning-curve.arrow", "learning-curve.csv"},
+		},
+		Spec: s.file, Meaning: []any{s.Seed, s.keys, s.puzzles}, Workers: options.Workers,
+		Check: checkFinished, Make: s.trainInto, LastDrawn: "plots/learning-curve.svg",
+	}.Run(ctx, dir)
 	if err != nil {
 		return "", err
 	}
@@ -99,12 +70,9 @@ func checkFinished(ctx context.Context, dir string) error {
 	return nil
 }
 
-func (s *Spec) trainInto(ctx context.Context, dir string, folder *job.Folder, workers int) error {
+func (s *Spec) trainInto(ctx context.Context, dir string, workers int) error {
 	model, training, err := s.train(ctx, workers)
 	if err != nil {
-		return err
-	}
-	if err := folder.Clear(); err != nil {
 		return err
 	}
 	if err := atomicfile.WriteBytes(filepath.Join(dir, ModelFile), model.Encode()); err != nil {

@@ -14,12 +14,14 @@ package tune
 import (
 	"context"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
+	"slices"
 
-	"github.com/parlab/parlab/analysis"
 	"github.com/parlab/parlab/analysis/store"
+	"github.com/parlab/parlab/experiments/internal/onepass"
 	"github.com/parlab/parlab/internal/job"
-	"github.com/parlab/parlab/internal/progress"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
@@ -50,45 +52,28 @@ func (s *Spec) Run(ctx context.Context, dir string, options Options) (summary st
 	if !(minEffort <= s.Effort && s.Effort <= maxEffort) {
 		return "", usererr.Errorf("the effort is %v; give a number from %v to %v", s.Effort, minEffort, maxEffort)
 	}
-	workers, err := job.Workers(options.Workers)
-	if err != nil {
-		return "", err
-	}
-	s.file.ShowNotes(ctx)
-	j := job.Job{
-		Kind: "pack", Inputs: s.file.Inputs(), Force: options.Force,
-		Files: append([]string{reportFile}, packFiles...), Editable: []string{packCSV},
-	}
-	if j.Identity, err = job.Identity(s.Seed, s.Effort, s.file.Text, s.file.Checksums()); err != nil {
-		return "", err
-	}
-	if _, err := store.ReadPack(dir); err == nil {
-		j.Found = job.FoundOther
-	}
-	err = j.Run(ctx, dir, func(folder *job.Folder) (err error) {
-		if folder.Resumed && j.Found != job.FoundNothing && folder.Has(packFiles...) {
-			progress.Notef(ctx, "the pack in %s is finished already", dir)
-		} else if err := s.tuneInto(ctx, dir, folder, workers); err != nil {
-			return err
-		}
-		if folder.Has(reportFile) {
-			summary, err = analysis.Describe(ctx, dir)
-		} else {
-			summary, err = analysis.Report(ctx, dir)
-		}
-		return err
-	})
+	summary, err = onepass.Job{
+		Job:  job.Job{Kind: "pack", Force: options.Force, Files: append([]string{reportFile}, packFiles...), Editable: []string{packCSV}},
+		Spec: s.file, Meaning: []any{s.Seed, s.Effort, s.file.Text}, Workers: options.Workers,
+		Check: checkFinished, Make: s.tuneInto, LastDrawn: reportFile,
+	}.Run(ctx, dir)
 	if err != nil {
 		return "", err
 	}
 	return fmt.Sprintf("%s\nPack:   %s\nReport: %s\n", summary, filepath.Join(dir, packCSV), filepath.Join(dir, reportFile)), nil
 }
 
-// tuneInto stores the pack's record last, which marks it as finished.
-func (s *Spec) tuneInto(ctx context.Context, dir string, folder *job.Folder, workers int) error {
-	if err := folder.Clear(); err != nil {
-		return err
+// checkFinished takes a pack that is incomplete or damaged for none, as it is quick to make again.
+func checkFinished(_ context.Context, dir string) error {
+	missing := func(name string) bool { _, err := os.Stat(filepath.Join(dir, name)); return err != nil }
+	if _, err := store.ReadPack(dir); err != nil || slices.ContainsFunc(packFiles, missing) {
+		return fs.ErrNotExist
 	}
+	return nil
+}
+
+// tuneInto stores the pack's record last, which marks it as finished.
+func (s *Spec) tuneInto(ctx context.Context, dir string, workers int) error {
 	pack, err := newTuner(s, workers).tune(ctx)
 	if err != nil {
 		return err

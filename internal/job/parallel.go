@@ -49,8 +49,8 @@ func Each(ctx context.Context, workers, n int, do func(ctx context.Context, work
 	return cmp.Or(ctx.Err(), err)
 }
 
-// Recover, when deferred, turns a panic into *err. The function doing, if there
-// is one, completes "while ..." with what it takes to see the panic again.
+// Recover turns a panic into *err, if it is deferred. The function doing, if
+// there is one, completes "while ..." with what it takes to see the panic again.
 func Recover(err *error, doing func() string) {
 	cause := recover()
 	if cause == nil {

@@ -67,7 +67,7 @@ func Decode(r io.Reader) (*Model, error) {
 		return nil, usererr.Errorf("this is no model; name a file that parlab train wrote")
 	}
 	if v, _ := strconv.Atoi(number); v > version {
-		return nil, usererr.Newer("the model", int(v), version)
+		return nil, usererr.Newer("the model", v, version)
 	}
 	end := len(file) - sha256.Size
 	if end <= len(first) || sha256.Sum256(file[:end]) != [sha256.Size]byte(file[end:]) {

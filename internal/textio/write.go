@@ -107,8 +107,9 @@ func (w *RowWriter) Write(row []Cell) error {
 	if w.json {
 		line = append(line, '}')
 	}
-	w.line = append(line, '\n')
-	_, err := w.dst.Write(w.line)
+	line = append(line, '\n')
+	w.line = line
+	_, err := w.dst.Write(line)
 	return err
 }
 
@@ -135,11 +136,9 @@ func (w *RowWriter) appendCell(line []byte, c *Cell) []byte {
 }
 
 func (w *RowWriter) appendReal(line []byte, x float64) []byte {
-	if x != math.Trunc(x) || math.Abs(x) > 1<<53 {
-		return strconv.AppendFloat(line, x, 'g', -1, 64)
-	}
-	line = strconv.AppendInt(line, int64(x), 10)
-	if w.ShowTypes {
+	start := len(line)
+	line = strconv.AppendFloat(line, x, 'g', -1, 64)
+	if w.ShowTypes && !bytes.ContainsAny(line[start:], ".e") {
 		line = append(line, ".0"...)
 	}
 	return line

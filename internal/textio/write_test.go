@@ -16,7 +16,7 @@ import (
 
 func TestEachKindOfCell(t *testing.T) {
 	columns := []string{"null", "text", "empty", "whole", "real", "round", "nan", "flag", "list"}
-	row := []Cell{{}, CellOf("a>b"), CellOf(""), CellOf(-3), CellOf(1e-7), CellOf(2e6), CellOf(math.NaN()), CellOf(true), {Kind: List, List: []uint8{1, 2}}}
+	row := []Cell{{}, CellOf("a>b"), CellOf(""), CellOf(-3), CellOf(1e-7), CellOf(20.0), CellOf(math.NaN()), CellOf(true), {Kind: List, List: []uint8{1, 2}}}
 	var out strings.Builder
 	table, err := NewCSV(&out, columns)
 	for _, w := range []*RowWriter{table, NewJSONLines(&out, columns)} {
@@ -25,10 +25,10 @@ func TestEachKindOfCell(t *testing.T) {
 		}
 	}
 	const want = `null,text,empty,whole,real,round,nan,flag,list
-,a>b,"",-3,1e-07,2000000,,true,"[1,2]"
-,"a>b","",-3,1e-07,2000000.0,,true,"[1,2]"
-{"null":null,"text":"a>b","empty":"","whole":-3,"real":1e-07,"round":2000000,"nan":null,"flag":true,"list":[1,2]}
-{"null":null,"text":"a>b","empty":"","whole":-3,"real":1e-07,"round":2000000.0,"nan":null,"flag":true,"list":[1,2]}
+,a>b,"",-3,1e-07,20,,true,"[1,2]"
+,"a>b","",-3,1e-07,20.0,,true,"[1,2]"
+{"null":null,"text":"a>b","empty":"","whole":-3,"real":1e-07,"round":20,"nan":null,"flag":true,"list":[1,2]}
+{"null":null,"text":"a>b","empty":"","whole":-3,"real":1e-07,"round":20.0,"nan":null,"flag":true,"list":[1,2]}
 `
 	if err != nil || out.String() != want {
 		t.Errorf("got %v and\n%s", err, &out)

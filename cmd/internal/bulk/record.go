@@ -4,6 +4,7 @@
 package bulk
 
 import (
+	"math"
 	"slices"
 
 	"github.com/parlab/parlab/env"
@@ -74,6 +75,14 @@ func (l Layout) columns() []string {
 func text(s string) textio.Cell { return textio.Cell{Kind: textio.Text, Text: s} }
 func whole(n int) textio.Cell   { return textio.Cell{Kind: textio.Whole, Whole: int64(n)} }
 
+// number writes a whole value as an integer, however large it is.
+func number(x float64) textio.Cell {
+	if x == math.Trunc(x) && math.Abs(x) < 1<<62 {
+		return textio.Cell{Kind: textio.Whole, Whole: int64(x)}
+	}
+	return textio.CellOf(x)
+}
+
 // cells appends the record's values, in the order of columns.
 func (l Layout) cells(row []textio.Cell, r *Record) []textio.Cell {
 	var game textio.Cell
@@ -94,7 +103,7 @@ func (l Layout) cells(row []textio.Cell, r *Record) []textio.Cell {
 	for i := range l.more {
 		var value textio.Cell
 		if i < len(r.More) {
-			value = textio.CellOf(r.More[i])
+			value = number(r.More[i])
 		}
 		row = append(row, value)
 	}

@@ -3,7 +3,6 @@ package bulk
 import (
 	"bufio"
 	"cmp"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -126,8 +125,6 @@ func show(c textio.Cell) string {
 	switch {
 	case c.Kind == textio.Whole:
 		return strconv.FormatInt(c.Whole, 10)
-	case c.Kind == textio.Real && c.Real == math.Trunc(c.Real):
-		return strconv.FormatFloat(c.Real, 'f', 0, 64)
 	case c.Kind == textio.Real:
 		return strconv.FormatFloat(c.Real, 'g', 4, 64)
 	case c.Kind == textio.Flag:

@@ -30,7 +30,9 @@ def test_known_answers():
 def test_solve_answers_as_the_command_does(command, tmp_path):
     path = tmp_path / "mixed.txt"
     path.write_text("\n".join(KNOWN), encoding="utf-16")
-    assert parlab.solve(path) == records(command("solve", path, "--format", "jsonl"))
+    printed = command("solve", path, "--format", "jsonl")
+    in_keywords = printed.replace("--goal gap-first", r"goal=\"gap-first\"")
+    assert parlab.solve(path) == records(in_keywords) != records(printed)
 
 
 def test_frames():

@@ -1,0 +1,78 @@
+// Package onepass runs a job that does all its work, stores the result, and has
+// it reported. If it is interrupted before it has stored, it starts again.
+package onepass
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/parlab/parlab/analysis"
+	"github.com/parlab/parlab/internal/job"
+	"github.com/parlab/parlab/internal/progress"
+	"github.com/parlab/parlab/internal/spec"
+	"github.com/parlab/parlab/internal/usererr"
+)
+
+// A Job needs the Kind, Files, Editable and Force of its claim. The rest of that is filled in.
+type Job struct {
+	job.Job
+	Spec *spec.File
+	// Meaning is all that the result depends on, besides the code and the spec's input files.
+	Meaning []any
+	// Workers is as the user gave it.
+	Workers int
+
+	// Check returns nil if dir holds a sound result of this kind. Where it holds
+	// none, the error matches fs.ErrNotExist. Any other needs Force.
+	Check func(ctx context.Context, dir string) error
+	// Make does the work and stores it, with the file that Check looks for last.
+	Make func(ctx context.Context, dir string, workers int) error
+	// LastDrawn is the file that the report writes last.
+	LastDrawn string
+}
+
+// Run does whatever is left of the job in dir, and returns its report's text.
+func (j Job) Run(ctx context.Context, dir string) (text string, err error) {
+	workers, err := job.Workers(j.Workers)
+	if err != nil {
+		return "", err
+	}
+	j.Spec.ShowNotes(ctx)
+	j.Inputs = j.Spec.Inputs()
+	if j.Identity, err = job.Identity(j.Meaning, j.Spec.Checksums()); err != nil {
+		return "", err
+	}
+	if j.Check(ctx, dir) == nil {
+		j.Found = job.FoundOther
+	}
+	err = j.Job.Run(ctx, dir, func(folder *job.Folder) (err error) {
+		if err := j.finish(ctx, dir, folder, workers); err != nil {
+			return err
+		}
+		if folder.Has(j.LastDrawn) {
+			text, err = analysis.Describe(ctx, dir)
+		} else {
+			text, err = analysis.Report(ctx, dir)
+		}
+		return err
+	})
+	return text, err
+}
+
+func (j Job) finish(ctx context.Context, dir string, folder *job.Folder, workers int) error {
+	switch err := j.Check(ctx, dir); {
+	case err == nil && folder.Resumed:
+		progress.Notef(ctx, "the %s in %s is finished already", j.Kind, dir)
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err != nil && !errors.Is(err, fs.ErrNotExist) && !j.Force:
+		return fmt.Errorf("%w\nadd %s to make the %s again", err, usererr.Option(ctx, "force", true), j.Kind)
+	}
+	if err := folder.Clear(); err != nil {
+		return err
+	}
+	return j.Make(ctx, dir, workers)
+}
