@@ -22,7 +22,7 @@ test:
 CONCURRENT := ./internal/job ./internal/solvercache ./internal/learn ./internal/textio ./env/tiles/internal/ida \
 	./env/tiles/internal/pdb ./experiments/... ./analysis ./cmd/internal/bulk ./cmd/internal/play ./cmd/libparlab
 test-race:
-	go test -race -short $(CONCURRENT)
+	go test -race $(CONCURRENT)
 
 # Each of these installs what it needs.
 test-python test-browser test-cluster test-install:

@@ -2,6 +2,7 @@ package agents
 
 import (
 	"context"
+	"math/rand/v2"
 
 	"github.com/parlab/parlab/env"
 )
@@ -33,19 +34,20 @@ func (o *heuristicOptions) Plan(string) (*Plan, error) {
 // for each move or stage that it chooses.
 type heuristic struct {
 	follower
-	seat Seat
-	line []env.Action
-	done int // how much of line is played
+	state env.State // which follows the episode
+	rng   *rand.Rand
+	line  []env.Action
+	done  int // how much of line is played
 }
 
 func (h *heuristic) Begin(seat Seat) {
-	h.seat, h.line, h.done = seat, h.line[:0], 0
-	h.begin(seat.Screen.State())
+	h.state, h.rng, h.line, h.done = seat.Screen.State(), seat.Rand, h.line[:0], 0
+	h.begin(h.state)
 }
 
 func (h *heuristic) Act(context.Context) (choice Choice) {
 	if h.done == len(h.line) {
-		h.line, h.done = h.advance(h.seat.Screen.State(), h.line[:0], h.seat.Rand), 0
+		h.line, h.done = h.advance(h.state, h.line[:0], h.rng), 0
 		choice.Effort = 1
 	}
 	choice.Quit = len(h.line) == 0

@@ -20,6 +20,7 @@ type player struct {
 	traits
 	planner planner
 	screen  env.Screen
+	state   env.State // the screen's, which follows the episode
 	rng     *rand.Rand
 	person
 
@@ -77,6 +78,7 @@ func newPlayer(g *env.Game, t traits, without []string) (Agent, error) {
 
 func (p *player) Begin(seat Seat) {
 	p.screen, p.rng, p.planner.rng = seat.Screen, seat.Rand, seat.Rand
+	p.state = seat.Screen.State()
 	patience := p.patience * 2 * p.rng.Float64()
 	spread := min(p.hintReadiness, 1-p.hintReadiness)
 	p.person = person{
@@ -129,7 +131,7 @@ func (p *player) review() {
 	case env.Hint:
 		p.heed(p.screen.Advice())
 	case env.Undo:
-		p.mark(p.screen.Game().Score(p.screen.State()))
+		p.mark(p.screen.Game().Score(p.state))
 	default:
 		p.reviewMove()
 	}
@@ -137,7 +139,7 @@ func (p *player) review() {
 
 func (p *player) reviewMove() {
 	if !p.followsRecipe() {
-		key := p.screen.State().Key()
+		key := p.state.Key()
 		p.planner.seen.add(key)
 		if len(p.screen.Kept()) == 1 {
 			p.openings = append(p.openings, key)
@@ -156,7 +158,7 @@ func (p *player) reviewMove() {
 }
 
 func (p *player) noteProgress() bool {
-	score := p.screen.Game().Score(p.screen.State())
+	score := p.screen.Game().Score(p.state)
 	if p.followsRecipe() && p.played > 0 && len(p.line) == 0 {
 		p.patienceLeft = min(p.patienceLeft+stageRelief, p.fullPatience)
 	} else if score >= p.lowest {
@@ -174,11 +176,10 @@ func (p *player) mark(score int) {
 
 // startAfresh forgets where the player has been.
 func (p *player) startAfresh() {
-	state := p.screen.State()
-	p.mark(p.screen.Game().Score(state))
+	p.mark(p.screen.Game().Score(p.state))
 	p.dropLine()
 	p.planner.seen.clear()
-	p.planner.seen.add(state.Key())
+	p.planner.seen.add(p.state.Key())
 }
 
 func (p *player) dropLine() { p.line, p.played = nil, 0 }
@@ -190,7 +191,7 @@ func (p *player) decide() {
 		p.sure.push(env.Hint)
 		return
 	}
-	p.line, p.played = p.planner.think(p.screen.State()), 0
+	p.line, p.played = p.planner.think(p.state), 0
 	p.choice.Effort += int64(p.planner.looked)
 	p.pause(linePause + lookPause*float64(p.planner.looked))
 	if len(p.line) == 0 {
@@ -206,7 +207,7 @@ func (p *player) perform() env.Action {
 		slip *= strain
 	}
 	if p.chance(slip) {
-		p.moves = p.screen.State().Moves(p.moves[:0])
+		p.moves = p.state.Moves(p.moves[:0])
 		if wrong := p.moves[p.rng.IntN(len(p.moves))]; wrong != move {
 			p.dropLine()
 			if p.chance(noticesSlip) {

@@ -85,7 +85,7 @@ func (p *player) unlessOverPar(move env.Action) env.Action {
 		return move
 	}
 	end, kept := p.planner.trial, p.screen.Kept()
-	end.Set(p.screen.State())
+	end.Set(p.state)
 	end.Apply(move)
 	if !end.Solved() {
 		return move

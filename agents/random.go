@@ -2,6 +2,7 @@ package agents
 
 import (
 	"context"
+	"math/rand/v2"
 
 	"github.com/parlab/parlab/env"
 )
@@ -21,13 +22,14 @@ func (*randomOptions) Plan(string) (*Plan, error) {
 }
 
 type random struct {
-	seat  Seat
+	state env.State // which follows the episode
+	rng   *rand.Rand
 	moves []env.Action
 }
 
-func (r *random) Begin(seat Seat) { r.seat = seat }
+func (r *random) Begin(seat Seat) { r.state, r.rng = seat.Screen.State(), seat.Rand }
 
 func (r *random) Act(context.Context) Choice {
-	r.moves = r.seat.Screen.State().Moves(r.moves[:0])
-	return Choice{Action: r.moves[r.seat.Rand.IntN(len(r.moves))]}
+	r.moves = r.state.Moves(r.moves[:0])
+	return Choice{Action: r.moves[r.rng.IntN(len(r.moves))]}
 }

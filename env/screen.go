@@ -10,7 +10,7 @@ type Screen struct{ episode *Episode }
 // Screen returns a view that follows the episode.
 func (e *Episode) Screen() Screen {
 	if e.shown == nil {
-		e.shown = &shown{state: e.state.Clone(), kept: slices.Clone(e.kept)}
+		e.shown = &shown{state: e.state.Clone()}
 	}
 	return Screen{e}
 }
@@ -18,14 +18,18 @@ func (e *Episode) Screen() Screen {
 // shown holds the copies that a screen hands out.
 type shown struct {
 	state State
-	kept  []Action
+	kept  []Action // nil until it is asked for
 }
 
 // show brings the screen's copies up to date, if there is a screen. It must
 // follow every action, each of which either adds moves or takes some back.
 func (e *Episode) show() {
-	if s := e.shown; s != nil {
-		s.state.Set(e.state)
+	s := e.shown
+	if s == nil {
+		return
+	}
+	s.state.Set(e.state)
+	if s.kept != nil {
 		same := min(len(s.kept), len(e.kept))
 		s.kept = append(s.kept[:same], e.kept[same:]...)
 	}
@@ -57,7 +61,13 @@ func (s Screen) Par() (par int, shown bool) {
 func (s Screen) Counts() Counts { return s.episode.counts }
 
 // Kept returns a copy of the player's moves so far, as [Episode.Kept] gives them.
-func (s Screen) Kept() []Action { return slices.Clip(s.episode.shown.kept) }
+func (s Screen) Kept() []Action {
+	e := s.episode
+	if e.shown.kept == nil {
+		e.shown.kept = append([]Action{}, e.kept...)
+	}
+	return slices.Clip(e.shown.kept)
+}
 
 // Legal reports whether the action would be accepted.
 func (s Screen) Legal(a Action) bool { return s.episode.Legal(a) }

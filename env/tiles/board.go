@@ -2,6 +2,7 @@ package tiles
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/seed"
@@ -80,12 +81,14 @@ func (b *Board) tiles() []uint8 { return b.cells[:b.side*b.side] }
 
 // Moves appends the legal slides to buf.
 func (b *Board) Moves(buf []env.Action) []env.Action {
+	// Each slide is written, and kept if it is legal: a branch on that is seldom predicted.
+	end := len(buf)
+	buf = slices.Grow(buf, 4)[:end+4]
 	for slide, n := range reach[b.side][b.gap] {
-		if n > 0 {
-			buf = append(buf, env.Action(slide))
-		}
+		buf[end] = env.Action(slide)
+		end += int(min(n, 1))
 	}
-	return buf
+	return buf[:end]
 }
 
 // Apply makes a slide or a tap, and returns how many tiles moved.
