@@ -105,23 +105,27 @@ func (c *cursor) next() (bool, error) {
 		c.batch, c.at = batch.Columns(), 0
 	}
 	for i, values := range c.batch {
-		c.cells[i] = cellAt(values, c.at).If(values.IsValid(c.at))
+		load(&c.cells[i], values, c.at)
 	}
 	c.at++
 	c.row++
 	return true, nil
 }
 
-func cellAt(values arrow.Array, row int) textio.Cell {
+func load(cell *textio.Cell, values arrow.Array, row int) {
 	switch values := values.(type) {
 	case *array.String:
-		return textio.Cell{Kind: textio.Text, Text: values.Value(row)}
+		cell.Kind, cell.Text = textio.Text, values.Value(row)
 	case *array.Int64:
-		return textio.Cell{Kind: textio.Whole, Whole: values.Value(row)}
+		cell.Kind, cell.Whole = textio.Whole, values.Value(row)
 	case *array.Float64:
-		return textio.Cell{Kind: textio.Real, Real: values.Value(row)}
+		cell.Kind, cell.Real = textio.Real, values.Value(row)
+	case *array.Boolean:
+		cell.Kind, cell.Flag = textio.Flag, values.Value(row)
 	}
-	return textio.Cell{Kind: textio.Flag, Flag: values.(*array.Boolean).Value(row)}
+	if values.IsNull(row) {
+		cell.Kind = textio.Null
+	}
 }
 
 // get returns the row's cell in a column, or a null if there is no such column.
