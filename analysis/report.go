@@ -69,29 +69,51 @@ type report struct {
 	page    *page.Page
 }
 
-// newReport finds out which kind of job the folder holds.
+// newReport goes by the folder's owner, or else by the first record that it finds.
 func newReport(ctx context.Context, dir string) (report, error) {
+	switch job.KindOf(dir) {
+	case "pack":
+		return reportPack(dir)
+	case "training":
+		return reportTraining(ctx, dir)
+	}
 	run, notRun := store.Open(dir)
 	if notRun == nil {
-		s, err := summary.New(ctx, run)
-		if err != nil {
-			return report{}, err
-		}
-		plots := figures.New(s)
-		return report{text: narrate.Terminal(s), summary: s, figures: plots.All(), page: narrate.Page(s, plots)}, nil
+		return reportRun(ctx, run)
 	}
-	if pack, err := store.ReadPack(dir); err == nil {
-		p := packreport.Page(pack)
-		return report{text: packreport.Terminal(pack), figures: p.Figures(), page: p}, nil
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		return report{}, err
+	if r, err := reportPack(dir); !errors.Is(err, fs.ErrNotExist) {
+		return r, err
 	}
-	if training, err := store.ReadTraining(ctx, dir); err == nil {
-		return report{text: trainreport.Terminal(training), figures: []*chart.Figure{trainreport.Figure(training)}}, nil
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		return report{}, err
+	if r, err := reportTraining(ctx, dir); !errors.Is(err, fs.ErrNotExist) {
+		return r, err
 	}
 	return report{}, notRun
+}
+
+func reportRun(ctx context.Context, run *store.Run) (report, error) {
+	s, err := summary.New(ctx, run)
+	if err != nil {
+		return report{}, err
+	}
+	plots := figures.New(s)
+	return report{text: narrate.Terminal(s), summary: s, figures: plots.All(), page: narrate.Page(s, plots)}, nil
+}
+
+func reportPack(dir string) (report, error) {
+	pack, err := store.ReadPack(dir)
+	if err != nil {
+		return report{}, err
+	}
+	p := packreport.Page(pack)
+	return report{text: packreport.Terminal(pack), figures: p.Figures(), page: p}, nil
+}
+
+func reportTraining(ctx context.Context, dir string) (report, error) {
+	training, err := store.ReadTraining(ctx, dir)
+	if err != nil {
+		return report{}, err
+	}
+	return report{text: trainreport.Terminal(training), figures: []*chart.Figure{trainreport.Figure(training)}}, nil
 }
 
 const (

@@ -70,7 +70,7 @@ func (o GameOption) convert(given any) (any, error) {
 		}
 	case string:
 		if o.Choices != nil && !slices.Contains(o.Choices, value) {
-			return nil, usererr.Unknown("value of "+o.Name+",", value, o.Choices)
+			return nil, usererr.Unknown(o.Name+" value", value, o.Choices)
 		}
 	}
 	return value, nil

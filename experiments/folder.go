@@ -36,17 +36,17 @@ var (
 )
 
 // runJob is the claim of a run on its folder. The report and a submission
-// reserve their further files themselves.
+// reserve their own files.
 func runJob(m *store.Manifest) job.Job {
 	standing := slices.Concat(
 		within(partsFolder, workFiles),
-		within(partsFolder+"/shard-*-of-*", slices.Concat(resultFiles, workFiles)))
+		within(partsFolder+"/shard-*-of-*[0-9]", slices.Concat(resultFiles, workFiles)))
 	for _, name := range resultFiles {
 		if name != stepsFile || m.HasSteps {
 			standing = append(standing, name)
 		}
 	}
-	return job.Job{Kind: "run", Identity: m.Identity, Files: []string{reportFile}, Standing: standing}
+	return job.Job{Kind: "run", Identity: m.Identity, Files: []string{reportFile, "summary.arrow", "summary.csv"}, Standing: standing}
 }
 
 func within(folder string, names []string) []string {

@@ -98,6 +98,9 @@ func (r *run) job(share string) job.Job {
 	j.Shard, j.Force, j.Inputs = share, r.Force, r.file.Inputs()
 	if stored, err := readRun(r.dir); err == nil {
 		j.Found = job.FoundOther
+		if stored.HasSteps {
+			j.Files = append(j.Files, stepsFile)
+		}
 		if stored.Identity == r.manifest.Identity {
 			j.Found = job.FoundOwn
 		}

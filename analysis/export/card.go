@@ -10,7 +10,7 @@ import (
 // card returns the dataset card, in Markdown.
 func (e *exporter) card() string {
 	var c page
-	c.line("# A parlab dataset\n\nPuzzles and play from one parlab run, as %s. %s\n", e.Format, e.provenance())
+	c.line(cardTitle+"\nPuzzles and play from one parlab run, as %s. %s\n", e.Format, e.provenance())
 	e.contents(&c)
 	if e.Split != "" {
 		e.splitting(&c)

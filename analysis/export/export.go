@@ -9,6 +9,7 @@
 package export
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"os"
@@ -70,7 +71,10 @@ type output struct {
 	columns []column
 }
 
-const cardFile = "README.md"
+const (
+	cardFile  = "README.md"
+	cardTitle = "# A parlab dataset\n"
+)
 
 // Write exports the run in dir into the folder out, and returns a summary for people.
 func Write(ctx context.Context, dir, out string, options Options) (summary string, err error) {
@@ -87,12 +91,12 @@ func Write(ctx context.Context, dir, out string, options Options) (summary strin
 		return "", err
 	}
 	err = claim.Run(ctx, out, func(folder *job.Folder) error {
-		if err := folder.Clear(); err != nil {
+		if err := folder.Clear(ctx); err != nil {
 			return err
 		}
 		err := e.write(ctx)
 		if err != nil {
-			_ = folder.Clear() // so that no part passes for the whole; the first error matters more
+			_ = folder.Clear(ctx) // so that no part passes for the whole; the first error matters more
 		}
 		return err
 	})
@@ -198,7 +202,10 @@ func (e *exporter) pairings() (list []pairing) {
 func (e *exporter) job() (j job.Job, err error) {
 	options := e.Options
 	options.Force = false
-	j = job.Job{Kind: "export", Files: e.files(), Editable: []string{cardFile}, Force: e.Force}
+	j = job.Job{Kind: "export", Files: append(e.dataFiles(), cardFile), Force: e.Force}
+	if card, _ := os.ReadFile(filepath.Join(e.out, cardFile)); bytes.HasPrefix(card, []byte(cardTitle)) {
+		j.Found = job.FoundOther
+	}
 	for name := range e.run.Tables {
 		j.Inputs = append(j.Inputs, filepath.Join(e.run.Dir, name+".arrow"))
 	}
@@ -206,14 +213,15 @@ func (e *exporter) job() (j job.Job, err error) {
 	return j, err
 }
 
-// files returns the names and patterns of all that the job may write.
-func (e *exporter) files() []string {
-	files := []string{cardFile}
+// dataFiles returns all that the export may write, but for its card.
+func (e *exporter) dataFiles() (files []string) {
 	if e.Format == Minari {
-		return append(files, e.minariFiles()...)
+		return e.minariFiles()
 	}
 	for _, name := range e.tables() {
-		files = append(files, e.fileName(name, "[0-9]*"))
+		for part := range e.mostParts(name) {
+			files = append(files, e.partName(name, part))
+		}
 	}
 	return files
 }
@@ -224,12 +232,18 @@ func (e *exporter) write(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	if err := job.Reserve(e.out, e.dataFiles()...); err != nil {
+		return err
+	}
 	if e.Format == Minari {
 		err = e.writeMinari(ctx)
 	} else {
 		err = e.writeTables(ctx)
 	}
 	if err != nil {
+		return err
+	}
+	if err := job.Reserve(e.out, cardFile); err != nil {
 		return err
 	}
 	return atomicfile.WriteBytes(filepath.Join(e.out, cardFile), []byte(e.card()))

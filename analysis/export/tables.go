@@ -112,6 +112,20 @@ func (e *exporter) fileName(table, part string) string {
 	return table + "/part-" + part + "." + string(e.Format)
 }
 
+// mostParts is how many files the table has if all of its rows are chosen.
+func (e *exporter) mostParts(table string) int {
+	if e.PartRows == 0 {
+		return 1
+	}
+	return max(1, int((e.run.Tables[table].Rows-1)/int64(e.PartRows))+1)
+}
+
+// partName gives all parts as many digits, since readers take them in the order of their names.
+func (e *exporter) partName(table string, part int) string {
+	digits := max(5, len(fmt.Sprint(e.run.Tables[table].Rows/int64(max(e.PartRows, 1)))))
+	return e.fileName(table, fmt.Sprintf("%0*d", digits, part))
+}
+
 func (e *exporter) writeTables(ctx context.Context) error {
 	for _, name := range e.tables() {
 		if err := e.writeTable(ctx, name); err != nil {
@@ -131,9 +145,7 @@ func (e *exporter) writeTable(ctx context.Context, name string) error {
 	f := e.newRowSource(w, name)
 	err = f.advance()
 	for part := 0; err == nil && (part == 0 || f.next != nil); part++ {
-		// Readers take parts in the order of their names, so all have as many digits.
-		digits := max(5, len(fmt.Sprint(e.run.Tables[name].Rows/int64(max(e.PartRows, 1)))))
-		path := filepath.Join(e.out, e.fileName(name, fmt.Sprintf("%0*d", digits, part)))
+		path := filepath.Join(e.out, e.partName(name, part))
 		err = os.MkdirAll(filepath.Dir(path), 0o777)
 		if err == nil {
 			err = atomicfile.Write(path, func(dst io.Writer) error { return f.writePart(ctx, dst) })

@@ -33,8 +33,8 @@ func writeRecord(path string, format int, body any) error { //nolint:unparam // 
 // readRecord fills body from a file of that format or an older one.
 func readRecord(path string, format int, body any) error {
 	text, err := os.ReadFile(path)
-	if errors.Is(err, syscall.ENOTDIR) {
-		return fs.ErrNotExist
+	if errors.Is(err, syscall.ENOTDIR) || errors.Is(err, fs.ErrNotExist) {
+		return usererr.Errorf("%s: %w; give the folder of a job that is finished", path, fs.ErrNotExist)
 	} else if err != nil {
 		return err
 	}

@@ -249,7 +249,8 @@ func TestTheOptionsGiveTheBudgetOfAProof(t *testing.T) {
 
 func TestAnIDThatLooksLikeACommentIsNeverLostUnseen(t *testing.T) {
 	for _, tc := range []struct{ name, header, first, wantID, wantNote string }{
-		{"a pack that 0.1.0 wrote", "id,puzzle,estimate,reached", "#intro", "#intro", ""},
+		{"a pack that 0.1.0 wrote", "id,puzzle,estimate,reached", "#intro", "#intro", "put a space after the #"},
+		{"a new level that is commented out", "id,puzzle,estimate,reached", "#tidy-0123456789", "", "skipped"},
 		{"a row of a pack that is commented out", "id,puzzle,estimate,reached", "# intro", "", `put "# intro" in quotes`},
 		{"in quotes", "id,puzzle,a,b", `"#intro"`, "#intro", ""},
 		{"in any other table", "id,puzzle,a,b", "#intro", "", `f, line 2: skipped as a comment; if it is a row, put "#intro" in quotes`},
@@ -265,6 +266,15 @@ func TestAnIDThatLooksLikeACommentIsNeverLostUnseen(t *testing.T) {
 		}
 		if id != tc.wantID || !strings.Contains(notes.String(), tc.wantNote) || (notes.Len() == 0) != (tc.wantNote == "") {
 			t.Errorf("%s: the id is %q, with the note %q", tc.name, id, &notes)
+		}
+	}
+}
+
+func TestOnlyAPackIsReadInItsOwnNotation(t *testing.T) {
+	for row, want := range map[string]string{"easy,120": room, "0.5,TRUE": "BBA/AAAB/B/-"} {
+		e := parse(t, "puzzle,Estimate,Reached\nBBA/AAAB/B/-,"+row, env.Settings{"top_first": true})
+		if e.State.String() != want {
+			t.Errorf("with %s the room is %s, want %s", row, e.State, want)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/progress"
 	"github.com/parlab/parlab/internal/textio"
 	"github.com/parlab/parlab/internal/usererr"
 )
@@ -22,8 +23,9 @@ var absent = []string{"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", 
 func (r *reader) record(line int, fields []value, puzzle int) Entry {
 	e := Entry{Line: line}
 	c := r.recogniser
-	ours := isPack(func(name string) bool { return fieldNamed(fields, name) >= 0 })
-	if ours && c.frame.Settings() != nil {
+	ours := c.frame.Settings() != nil && isPackRow(fields)
+	if ours {
+		r.notePack()
 		c.frame = env.Settings{}.Frame(r.ctx)
 	}
 	var fault error
@@ -50,10 +52,24 @@ func (r *reader) record(line int, fields []value, puzzle int) Entry {
 	return e
 }
 
-// isPack tells parlab's own packs by their columns. Whatever the user's settings
-// are, a pack is in the game's own notation, and states its own rules.
-func isPack(hasColumn func(name string) bool) bool {
-	return hasColumn("estimate") && hasColumn("reached")
+// isPackRow tells the rows of parlab's own packs by two of their columns, since a
+// designer may remove others. Whatever the user's settings are, a pack is in the
+// game's own notation, and states its own rules.
+func isPackRow(fields []value) bool {
+	estimate, reached := fieldNamed(fields, "estimate"), fieldNamed(fields, "reached")
+	if estimate < 0 || reached < 0 {
+		return false
+	}
+	_, notNumber := textio.Number(cmp.Or(fields[estimate].text, "0"))
+	return notNumber == nil && slices.Contains([]string{"true", "false"}, strings.ToLower(fields[reached].text))
+}
+
+// notePack says, once, that settings on how puzzles are written are passed over.
+func (r *reader) notePack() {
+	if settings := r.frame.Settings(); !r.notedPack && len(settings) > len(settings.OnlyRules()) {
+		progress.Notef(r.ctx, "%s has the columns estimate and reached, so it is read as a pack, in parlab's own notation", cmp.Or(r.name, "the text"))
+	}
+	r.notedPack = true
 }
 
 func checkStars(times env.StarTimes) error {

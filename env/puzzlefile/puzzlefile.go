@@ -145,6 +145,9 @@ func (o Options) Exclude(ctx context.Context, sources ...Source) (*env.Barred, e
 			}
 			barred.Add(e.Game, e.State)
 		}
+		if first && source.Name != "" {
+			progress.Notef(ctx, "%s holds no puzzle, so it excludes nothing", source.Name)
+		}
 	}
 	return barred, nil
 }

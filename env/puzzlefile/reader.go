@@ -33,10 +33,11 @@ type reader struct {
 	afterFault bool   // the latest puzzle was invalid
 	// titles are invalid puzzles at the top. A header beneath them shows that they
 	// were none, so they wait, but never for a line that has not arrived.
-	titles  []Entry
-	emitted int
-	stopped bool
-	err     error
+	titles    []Entry
+	emitted   int
+	notedPack bool
+	stopped   bool
+	err       error
 }
 
 func (r *reader) run() error {

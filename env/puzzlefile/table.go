@@ -1,6 +1,7 @@
 package puzzlefile
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,12 @@ func (r *reader) header(line textio.Line) *textio.Table {
 	return nil
 }
 
+// Release 0.1.0 wrote a pack's id such as #intro without quotes. A space after the
+// mark, or an id that tune made, shows instead that a row was commented out.
+func mayBePackID(cell string) bool { return cell[0] == '#' && !commentedOut.MatchString(cell) }
+
+var commentedOut = regexp.MustCompile(`^#+(\s|\w+-[[:xdigit:]]{10}$)`)
+
 // table reads rows, to the end of the input or the next header.
 func (r *reader) table(header textio.Line, t *textio.Table) {
 	r.endBlock()
@@ -33,8 +40,10 @@ func (r *reader) table(header textio.Line, t *textio.Table) {
 		r.afterWhole = true
 		return
 	}
-	t.AnyID = isPack(func(name string) bool { return t.Column(name) >= 0 })
-	defer t.NoteComment(r.ctx)
+	if t.Column("id") == 0 && t.Column("estimate") >= 0 && t.Column("reached") >= 0 {
+		t.IsID = mayBePackID
+	}
+	defer t.NoteDoubts(r.ctx)
 	puzzle := t.Column("puzzle")
 	fields := make([]value, len(t.Columns))
 	for i, name := range t.Columns {

@@ -45,7 +45,7 @@ func (s *Spec) Run(ctx context.Context, dir string, options Options) (summary st
 			Files: []string{ModelFile, "training.json", "learning-curve.arrow", "learning-curve.csv"},
 		},
 		Spec: s.file, Meaning: []any{s.Seed, s.keys, s.puzzles}, Workers: options.Workers,
-		Check: checkFinished, Make: s.trainInto, LastDrawn: "plots/learning-curve.svg",
+		Check: checkFinished, Make: s.makeModel, LastDrawn: "plots/learning-curve.svg",
 	}.Run(ctx, dir)
 	if err != nil {
 		return "", err
@@ -70,15 +70,14 @@ func checkFinished(ctx context.Context, dir string) error {
 	return nil
 }
 
-func (s *Spec) trainInto(ctx context.Context, dir string, workers int) error {
+func (s *Spec) makeModel(ctx context.Context, workers int) (func(dir string) error, error) {
 	model, training, err := s.train(ctx, workers)
-	if err != nil {
-		return err
-	}
-	if err := atomicfile.WriteBytes(filepath.Join(dir, ModelFile), model.Encode()); err != nil {
-		return err
-	}
-	return training.Write(dir)
+	return func(dir string) error {
+		if err := atomicfile.WriteBytes(filepath.Join(dir, ModelFile), model.Encode()); err != nil {
+			return err
+		}
+		return training.Write(dir)
+	}, err
 }
 
 func (s *Spec) train(ctx context.Context, workers int) (*learn.Model, *store.Training, error) {

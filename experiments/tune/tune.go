@@ -53,9 +53,9 @@ func (s *Spec) Run(ctx context.Context, dir string, options Options) (summary st
 		return "", usererr.Errorf("the effort is %v; give a number from %v to %v", s.Effort, minEffort, maxEffort)
 	}
 	summary, err = onepass.Job{
-		Job:  job.Job{Kind: "pack", Force: options.Force, Files: append([]string{reportFile}, packFiles...), Editable: []string{packCSV}},
+		Job:  job.Job{Kind: "pack", Force: options.Force, Files: packFiles},
 		Spec: s.file, Meaning: []any{s.Seed, s.Effort, s.file.Text}, Workers: options.Workers,
-		Check: checkFinished, Make: s.tuneInto, LastDrawn: reportFile,
+		Check: checkFinished, Make: s.tune, LastDrawn: reportFile,
 	}.Run(ctx, dir)
 	if err != nil {
 		return "", err
@@ -72,12 +72,13 @@ func checkFinished(_ context.Context, dir string) error {
 	return nil
 }
 
-// tuneInto stores the pack's record last, which marks it as finished.
-func (s *Spec) tuneInto(ctx context.Context, dir string, workers int) error {
+func (s *Spec) tune(ctx context.Context, workers int) (func(dir string) error, error) {
 	pack, err := newTuner(s, workers).tune(ctx)
-	if err != nil {
-		return err
-	}
+	return func(dir string) error { return writePack(dir, pack) }, err
+}
+
+// writePack stores the pack's record last, which marks it as finished.
+func writePack(dir string, pack *store.Pack) error {
 	levels := newSheet(pack.Levels)
 	if err := levels.writeCSV(filepath.Join(dir, packCSV)); err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -48,15 +49,17 @@ func (f *Folder) claim(ctx context.Context) error {
 	}
 	f.Resumed = o.is(f.job)
 	if !f.Resumed {
-		if err := f.evict(o); err != nil {
+		if err := f.evict(ctx, o); err != nil {
 			return err
 		}
-		o = newOwner(f.job, o.Unlisted)
+		presumed := o.Kind != "" && o.Identity == "" // then its plots are still there
+		o = newOwner(f.job)
+		o.Unlisted = presumed
 	}
 	if err := f.hold(f.job.Shard); err != nil {
 		return err
 	}
-	o.add(f.job.allFiles())
+	o.add(f.job.Standing)
 	if err := o.write(f.dir); err != nil || f.job.Shard != "" {
 		return err
 	}
@@ -64,12 +67,12 @@ func (f *Folder) claim(ctx context.Context) error {
 }
 
 // evict removes another job's files, unless that job is at work.
-func (f *Folder) evict(o owner) error {
+func (f *Folder) evict(ctx context.Context, o owner) error {
 	if err := f.hold(""); err != nil {
 		return err
 	}
 	defer f.locks.release()
-	return o.removeFiles(f.dir)
+	return o.removeFiles(ctx, f.dir)
 }
 
 // inspect returns the folder's owner, if any, or the reason why the job may not have it.
@@ -90,12 +93,11 @@ func (j Job) inspect(ctx context.Context, dir string) (owner, error) {
 	o, err := readOwner(dir)
 	switch {
 	case j.Found == FoundOwn && !o.is(j):
-		o = newOwner(j, true)
+		o = presumedOwner(j)
 	case err != nil && !j.Force:
 		return o, fmt.Errorf("%w\n%s", err, remedy)
 	case j.Found == FoundOther && o.Kind == "":
-		o = newOwner(j, true)
-		o.Identity = ""
+		o = presumedOwner(j)
 	}
 	if err := checkInputs(dir, slices.Concat(j.allFiles(), o.Files), j.Inputs); err != nil {
 		return o, err
@@ -144,27 +146,33 @@ func Lock(dir string) (*Folder, error) {
 // refuses if somebody else's file is in the way. In a folder with no sound
 // owner, nothing tells whose the files are, and it does nothing.
 func Reserve(dir string, files ...string) error {
-	if o, _ := readOwner(dir); o.Kind == "" {
+	if KindOf(dir) == "" {
 		return nil
 	}
 	return changeOwner(dir, func(o *owner) error {
-		if !o.Unlisted {
-			if err := o.checkFree(dir, files); err != nil {
-				return err
-			}
+		mayBeOurs := func(file string) bool { return o.Unlisted && path.Dir(file) == "plots" }
+		if err := o.checkFree(dir, slices.DeleteFunc(slices.Clone(files), mayBeOurs)); err != nil {
+			return err
 		}
 		o.add(files)
 		return nil
 	})
 }
 
+// KindOf returns the kind of job that dir belongs to, or "" if that is not known.
+func KindOf(dir string) string {
+	o, _ := readOwner(dir)
+	return o.Kind
+}
+
 // Clear removes all of the job's files, so that it can start afresh.
-func (f *Folder) Clear() error {
+func (f *Folder) Clear(ctx context.Context) error {
 	return changeOwner(f.dir, func(o *owner) error {
-		if err := o.removeFiles(f.dir); err != nil {
+		if err := o.removeFiles(ctx, f.dir); err != nil {
 			return err
 		}
-		*o = newOwner(f.job, o.Unlisted)
+		o.Files, o.Sums = nil, nil
+		o.add(f.job.Standing)
 		return nil
 	})
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func run(identity, shard string, force bool) job.Job {
-	return job.Job{Kind: "run", Identity: identity, Files: []string{"table", "parts/*.part"}, Editable: []string{"table"}, Shard: shard, Force: force}
+	return job.Job{Kind: "run", Identity: identity, Files: []string{"table", "parts/*.part"}, Shard: shard, Force: force}
 }
 
 func claim(t *testing.T, dir string, j job.Job) *job.Folder {
@@ -23,6 +23,15 @@ func claim(t *testing.T, dir string, j job.Job) *job.Folder {
 	}
 	t.Cleanup(f.Close)
 	return f
+}
+
+// produce writes files as a job does.
+func produce(t *testing.T, dir string, names ...string) {
+	t.Helper()
+	if err := job.Reserve(dir, names...); err != nil {
+		t.Fatal(err)
+	}
+	write(t, dir, names...)
 }
 
 func refused(t *testing.T, dir string, j job.Job, want string) error {
@@ -67,10 +76,8 @@ func TestOtherFilesNeedForceAndSurviveIt(t *testing.T) {
 func TestForceRemovesOnlyAnotherJobsFiles(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new [folder]")
 	f := claim(t, dir, run("a", "", false))
-	if err := job.Reserve(dir, "plots/ours.png"); err != nil {
-		t.Fatal(err)
-	}
-	write(t, dir, "table", "parts/1.part", "plots/ours.png", "plots/mine.png", ".table.1234.parlab-draft")
+	produce(t, dir, "table", "parts/1.part", "plots/ours.png")
+	write(t, dir, "plots/mine.png", ".table.1234.parlab-draft")
 	f.Close()
 
 	f = claim(t, dir, run("a", "", true))
@@ -143,6 +150,9 @@ func TestForceOverwritesNoFileThatParlabDidNotWrite(t *testing.T) {
 			dir := t.TempDir()
 			if afterAJob { // which might have written such a file, and did not
 				f := claim(t, dir, run("a", "", false))
+				if err := job.Reserve(dir, "table", "parts/*.part"); err != nil {
+					t.Fatal(err)
+				}
 				write(t, dir, "parts/1.part")
 				f.Close()
 			}
@@ -163,7 +173,7 @@ func TestAFileThatIsInTheWayIsNotReserved(t *testing.T) {
 	if err := job.Reserve(dir, "plots/mine.png"); !errors.Is(err, usererr.ErrInput) {
 		t.Errorf("Reserve = %v", err)
 	}
-	if err := f.Clear(); err != nil {
+	if err := f.Clear(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	expect(t, dir, true, "plots/mine.png")
@@ -172,7 +182,7 @@ func TestAFileThatIsInTheWayIsNotReserved(t *testing.T) {
 func TestAnInputIsNeverReplacedByAnyPath(t *testing.T) {
 	dir := t.TempDir()
 	f := claim(t, dir, run("a", "", false))
-	write(t, dir, "table")
+	produce(t, dir, "table")
 	f.Close()
 	link := filepath.Join(t.TempDir(), "link")
 	if err := os.Link(filepath.Join(dir, "table"), link); err != nil {
@@ -188,20 +198,20 @@ func TestAnInputIsNeverReplacedByAnyPath(t *testing.T) {
 func TestAHandEditIsNeverLost(t *testing.T) {
 	dir := t.TempDir()
 	f := claim(t, dir, run("a", "", false))
-	write(t, dir, "table", "parts/1.part")
+	produce(t, dir, "pack.csv", "parts/1.part")
 	f.Close()
-	if err := os.WriteFile(filepath.Join(dir, "table"), []byte("mine"), 0o666); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, "pack.csv"), []byte("mine"), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	f = claim(t, dir, run("a", "", false))
-	if err := f.Clear(); err == nil || !strings.Contains(err.Error(), "was edited") {
+	if err := f.Clear(t.Context()); err == nil || !strings.Contains(err.Error(), "was edited") {
 		t.Errorf("Clear = %v", err)
 	}
 	f.Close()
 	_ = refused(t, dir, run("b", "", true), "was edited")
-	expect(t, dir, true, "table", "parts/1.part")
+	expect(t, dir, true, "pack.csv", "parts/1.part")
 
-	if err := os.Rename(filepath.Join(dir, "table"), filepath.Join(dir, "kept")); err != nil {
+	if err := os.Rename(filepath.Join(dir, "pack.csv"), filepath.Join(dir, "kept")); err != nil {
 		t.Fatal(err)
 	}
 	claim(t, dir, run("b", "", true))
@@ -219,5 +229,32 @@ func TestResultsThatWereCopiedWithoutTheirOwnerAreRecognised(t *testing.T) {
 		if err := job.Reserve(dir, "plots/drawn.png"); err != nil {
 			t.Error(err)
 		}
+	}
+}
+
+func TestAKilledJobOwnsNoNameThatItHadNotReached(t *testing.T) {
+	dir, killed := t.TempDir(), t.TempDir()
+	claim(t, dir, run("a", "", false))
+	produce(t, dir, "parts/1.part")
+	if err := os.CopyFS(killed, os.DirFS(dir)); err != nil {
+		t.Fatal(err)
+	}
+	write(t, killed, "table")
+	_ = refused(t, killed, run("a", "", true), "parlab did not write it")
+}
+
+// The sample is the owner of an export in parts, as release 0.1.0 wrote it.
+func TestReplacingAnEarlierReleasesExportLosesNothingOfTheUsers(t *testing.T) {
+	dir := t.TempDir()
+	stored, err := os.ReadFile("testdata/export-owner-v1.json")
+	write(t, dir, ".parlab/owner.json", "README.md", "puzzles/part-00000.csv", "puzzles/part-00001.csv", "puzzles/part-00099.csv", "plots/mine.png")
+	if err := errors.Join(err, os.WriteFile(filepath.Join(dir, ".parlab/owner.json"), stored, 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	claim(t, dir, run("a", "", true))
+	expect(t, dir, false, "README.md", "puzzles/part-00000.csv", "puzzles/part-00001.csv")
+	expect(t, dir, true, ".parlab/replaced-README.md", "puzzles/part-00099.csv")
+	if job.Reserve(dir, "plots/mine.png") == nil {
+		t.Error("the user's plot was reserved")
 	}
 }

@@ -29,13 +29,12 @@ type Job struct {
 	// Inputs are the paths of the files that it reads.
 	Inputs []string
 
-	// Files are what it may write. Once it ends, only those that it did write stay its own.
+	// Files are what it may write. The claim checks that none is somebody else's,
+	// and each becomes the job's own by [Reserve], just before it is written.
 	Files []string
-	// Standing files stay its own even while they are absent, since other
-	// processes may add them.
+	// Standing files are its own from the start, even while they are absent, since
+	// other processes may add them.
 	Standing []string
-	// Editable names those of Files that people edit by hand.
-	Editable []string
 
 	// Shard, if set, names a share of the job, in characters fit for a file name.
 	// Jobs that differ only in it may hold the folder together.

@@ -2,18 +2,21 @@ package job
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/parlab/parlab/internal/atomicfile"
+	"github.com/parlab/parlab/internal/progress"
 	"github.com/parlab/parlab/internal/usererr"
 	"github.com/parlab/parlab/internal/version"
 )
@@ -34,7 +37,7 @@ type owner struct {
 	Files    []string `json:"files"` // sorted
 
 	// These came with format 2. Sums has the checksum of each editable file as it
-	// was written. Unlisted tells that Files may lack the report's.
+	// was written. Unlisted tells that Files may lack some plots.
 	Build    string            `json:"build,omitempty"`
 	Sums     map[string]uint32 `json:"sums,omitempty"`
 	Unlisted bool              `json:"unlisted,omitempty"`
@@ -42,10 +45,22 @@ type owner struct {
 	Check uint32 `json:"check"`
 }
 
-func newOwner(j Job, unlisted bool) owner {
+func newOwner(j Job) owner {
 	build, _ := version.Build() // it only words a refusal
-	o := owner{Kind: j.Kind, Identity: j.Identity, Build: build, Unlisted: unlisted}
-	o.add(j.allFiles())
+	o := owner{Kind: j.Kind, Identity: j.Identity, Build: build}
+	o.add(j.Standing)
+	return o
+}
+
+// presumedOwner is that of results which the job recognised, though they came
+// without one. Whatever has one of the job's names is taken for theirs.
+func presumedOwner(j Job) owner {
+	o := newOwner(j)
+	o.add(j.Files)
+	o.Unlisted = true
+	if j.Found != FoundOwn {
+		o.Identity = ""
+	}
 	return o
 }
 
@@ -53,6 +68,9 @@ func (o *owner) is(j Job) bool { return o.Kind == j.Kind && o.Identity == j.Iden
 
 // difference completes "it was made".
 func (o *owner) difference(j Job) string {
+	if o.Identity == "" {
+		return "elsewhere, perhaps from a different spec"
+	}
 	if build, _ := version.Build(); o.Kind == j.Kind && o.Build != build {
 		return "by a different build of the program, whose results may differ"
 	}
@@ -79,12 +97,28 @@ func (o *owner) checkFree(dir string, files []string) error {
 	return nil
 }
 
-// removeFiles deletes all of the owner's files, or none if one was edited.
-func (o *owner) removeFiles(dir string) error {
-	for _, file := range slices.Sorted(maps.Keys(o.Sums)) {
-		if sum, err := fileChecksum(dir, file); err == nil && sum != o.Sums[file] {
+// editable are the files that people edit by hand.
+var editable = []string{"README.md", "pack.csv"}
+
+// removeFiles deletes all of the owner's files, or none if one was edited. One
+// that may have been, for all that is known, is moved aside.
+func (o *owner) removeFiles(ctx context.Context, dir string) error {
+	var unknown []string
+	for _, file := range existing(dir, editable...) {
+		written, noted := o.Sums[file]
+		if sum, err := fileChecksum(dir, file); noted && err == nil && sum != written {
 			return usererr.Errorf("%s was edited after parlab wrote it, and would be lost; move it, or choose another folder", filepath.Join(dir, file))
 		}
+		if !noted && o.lists(file) {
+			unknown = append(unknown, file)
+		}
+	}
+	for _, file := range unknown {
+		kept := hiddenPath(dir, "replaced-"+file)
+		if err := os.Rename(filepath.Join(dir, file), kept); err != nil {
+			return usererr.Unwritable(kept, err)
+		}
+		progress.Notef(ctx, "the old %s is kept as %s, in case it was edited", file, kept)
 	}
 	return remove(dir, o.Files)
 }
@@ -95,7 +129,10 @@ func (o *owner) settle(dir string, j Job) error {
 	o.Files = existing(dir, done...)
 	o.add(j.Standing)
 	sums := map[string]uint32{}
-	for _, file := range existing(dir, j.Editable...) {
+	for _, file := range existing(dir, editable...) {
+		if !o.lists(file) {
+			continue
+		}
 		sum, noted := o.Sums[file]
 		if !noted {
 			var err error
@@ -152,10 +189,29 @@ func readOwner(dir string) (owner, error) {
 	case err != nil || o.Check != o.checksum():
 		return owner{}, usererr.Damaged(file, "its checksum does not match")
 	case o.Format == 1:
-		o.Unlisted = true
-		o.add(nil)
+		o.migrate(dir)
 	}
 	return o, nil
+}
+
+// migrate narrows the patterns of format 1, which users' files could fit. An export's
+// own parts are those that are numbered from 0 without a gap.
+func (o *owner) migrate(dir string) {
+	var files []string
+	for _, pattern := range o.Files {
+		prefix, suffix, isParts := strings.Cut(pattern, "/part-[0-9]*")
+		if !isParts {
+			files = append(files, strings.Replace(pattern, "shard-*-of-*/", "shard-*-of-*[0-9]/", 1))
+			continue
+		}
+		for i, file := range existing(dir, pattern) {
+			if n, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(file, prefix+"/part-"), suffix)); err == nil && n == i {
+				files = append(files, file)
+			}
+		}
+	}
+	o.Files, o.Unlisted = nil, true
+	o.add(files)
 }
 
 // changeOwner stores what change makes of the folder's owner, behind the gate.

@@ -29,15 +29,15 @@ var delimiters = []string{"\t", ";", ",", "|", aligned}
 type Table struct {
 	// Columns holds the header's names, trimmed but otherwise as written.
 	Columns []string
-	// AnyID tells that the table's writer may have left an id such as #intro without
-	// quotes. A line with a cell for each column is then a comment only after "# ".
-	AnyID bool
+	// IsID, if set, tells which first cells that look like comments are ids. It is
+	// asked only of a line that has a cell for each column.
+	IsID func(cell string) bool
 
-	// The first comment that had a cell for each column.
-	doubtful  Row
-	folded    []string
-	delimiter string
-	lines     *Lines
+	// The first of such lines that was skipped, and the first that was taken.
+	skipped, taken Row
+	folded         []string
+	delimiter      string
+	lines          *Lines
 }
 
 // A Row has one cell for each column, unescaped, and trimmed unless it is in
@@ -185,20 +185,26 @@ func (t *Table) isComment(line Line, cells []string) bool {
 	switch full := filled && len(cells) == len(t.Columns); {
 	case filled && text[0] == '#' && unicode.IsDigit(rune(text[1])):
 		return false
-	case full && t.AnyID && !strings.HasPrefix(text, "# "):
+	case full && t.IsID != nil && t.IsID(cells[0]):
+		if t.taken.Line == 0 {
+			t.taken = Row{Line: line.Number, Cells: cells}
+		}
 		return false
-	case full && t.doubtful.Line == 0 && Fold(cells[1]) != t.folded[1]:
-		t.doubtful = Row{Line: line.Number, Cells: cells}
+	case full && t.skipped.Line == 0 && Fold(cells[1]) != t.folded[1]:
+		t.skipped = Row{Line: line.Number, Cells: cells}
 	}
 	return true
 }
 
-// NoteComment remarks on the first line that was skipped as a comment, though it may have been a row.
-func (t *Table) NoteComment(ctx context.Context) {
-	if row := t.doubtful; row.Line > 0 {
-		progress.Notef(ctx, "%v", At(t.lines.name, row.Line,
-			fmt.Errorf("skipped as a comment; if it is a row, put %s in quotes", usererr.Quote(row.Cells[0]))))
+// NoteDoubts remarks on lines that could have been either a comment or a row.
+func (t *Table) NoteDoubts(ctx context.Context) {
+	note := func(row Row, format string) {
+		if row.Line > 0 {
+			progress.Notef(ctx, "%v", At(t.lines.name, row.Line, fmt.Errorf(format, usererr.Quote(row.Cells[0]))))
+		}
 	}
+	note(t.skipped, "skipped as a comment; if it is a row, put %s in quotes")
+	note(t.taken, "read as a row with the id %s; if it is a comment, put a space after the #")
 }
 
 // split cuts a row into cells. Unlike encoding/csv it allows spaces round
@@ -272,7 +278,7 @@ func ReadTable(ctx context.Context, name string, r io.Reader, names []string, ea
 	if err != nil {
 		return err
 	}
-	defer t.NoteComment(ctx)
+	defer t.NoteDoubts(ctx)
 	for row := range t.Rows() {
 		for i, cell := range row.Cells {
 			row.Cells[i] = Trim(cell)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/parlab/parlab/analysis"
 	"github.com/parlab/parlab/internal/job"
@@ -15,7 +16,7 @@ import (
 	"github.com/parlab/parlab/internal/usererr"
 )
 
-// A Job needs the Kind, Files, Editable and Force of its claim. The rest of that is filled in.
+// A Job needs the Kind, Files and Force of its claim. The rest of that is filled in.
 type Job struct {
 	job.Job
 	Spec *spec.File
@@ -27,8 +28,9 @@ type Job struct {
 	// Check returns nil if dir holds a sound result of this kind. Where it holds
 	// none, the error matches fs.ErrNotExist. Any other needs Force.
 	Check func(ctx context.Context, dir string) error
-	// Make does the work and stores it, with the file that Check looks for last.
-	Make func(ctx context.Context, dir string, workers int) error
+	// Make does the work. What it returns stores the Files, and last of them the one
+	// that Check looks for.
+	Make func(ctx context.Context, workers int) (store func(dir string) error, err error)
 	// LastDrawn is the file that the report writes last.
 	LastDrawn string
 }
@@ -47,7 +49,9 @@ func (j Job) Run(ctx context.Context, dir string) (text string, err error) {
 	if j.Check(ctx, dir) == nil {
 		j.Found = job.FoundOther
 	}
-	err = j.Job.Run(ctx, dir, func(folder *job.Folder) (err error) {
+	claim := j.Job
+	claim.Files = append(slices.Clone(j.Files), j.LastDrawn)
+	err = claim.Run(ctx, dir, func(folder *job.Folder) (err error) {
 		if err := j.finish(ctx, dir, folder, workers); err != nil {
 			return err
 		}
@@ -71,8 +75,15 @@ func (j Job) finish(ctx context.Context, dir string, folder *job.Folder, workers
 	case err != nil && !errors.Is(err, fs.ErrNotExist) && !j.Force:
 		return fmt.Errorf("%w\nadd %s to make the %s again", err, usererr.Option(ctx, "force", true), j.Kind)
 	}
-	if err := folder.Clear(); err != nil {
+	if err := folder.Clear(ctx); err != nil {
 		return err
 	}
-	return j.Make(ctx, dir, workers)
+	store, err := j.Make(ctx, workers)
+	if err != nil {
+		return err
+	}
+	if err := job.Reserve(dir, j.Files...); err != nil {
+		return err
+	}
+	return store(dir)
 }
