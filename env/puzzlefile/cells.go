@@ -15,10 +15,12 @@ func uncomment(line string) string {
 	if textio.IsComment(textio.Trim(line)) {
 		return ""
 	}
+	unclosed := false // if one quote never closes, no later one does
 	for i := 0; i < len(line); i++ {
 		switch {
-		case line[i] == '"':
-			i += max(closingQuote(line[i:]), 0)
+		case line[i] == '"' && !unclosed:
+			end := closingQuote(line[i:])
+			i, unclosed = i+max(end, 0), end < 0
 		case line[i] == '#' && i > 0 && line[i-1] <= ' ' && textio.IsComment(line[i:]):
 			return line[:i]
 		}

@@ -208,6 +208,14 @@ func TestFaultsNameTheirCause(t *testing.T) {
 	}
 }
 
+// A search from each quote to the end of this line would outlast the tests' timeout.
+func TestAHugeLineOfOpenQuotesIsRefused(t *testing.T) {
+	_, err := puzzlefile.Options{}.Parse(t.Context(), "a"+strings.Repeat(`\"`, 3_000_000))
+	if !errors.Is(err, usererr.ErrInput) || !strings.Contains(err.Error(), "over 64 KiB") {
+		t.Errorf("got %v; want the limit named", err)
+	}
+}
+
 // FuzzRead holds that any input gets entries or an error for the user, and that
 // what is read is a sound position of its game.
 func FuzzRead(f *testing.F) {
