@@ -170,10 +170,10 @@ func (g *perGame) check(game *env.Game, start env.State, proof env.Solution, r R
 		}
 		moves += cost
 	}
-	switch par, _ := proof.Par(); {
+	switch {
 	case moves != r.Moves || !end.Equal(g.episode.State()):
 		return fmt.Errorf("replays to %s in %d moves, but was played to %s in %d", end, moves, g.episode.State(), r.Moves)
-	case r.Outcome == Solved && !r.Assisted && (proof.Status == env.Unsolvable || moves < max(proof.LowerBound, par)):
+	case r.Outcome == Solved && !r.Assisted && proof.RulesOut(moves):
 		return fmt.Errorf("solves it in %d moves, but it was found %s, with a lower bound of %d", moves, proof.Status, proof.LowerBound)
 	}
 	return nil

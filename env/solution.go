@@ -41,6 +41,12 @@ func (s Solution) Par() (par int, proved bool) {
 // HasRoute reports whether Route solves the puzzle.
 func (s Solution) HasRoute() bool { return s.Status == Optimal || s.Status == Bounded }
 
+// RulesOut reports whether it is proved that no route of so many moves solves the puzzle.
+func (s Solution) RulesOut(moves int) bool {
+	par, _ := s.Par()
+	return s.Status == Unsolvable || moves < max(s.LowerBound, par)
+}
+
 // A Search is a solver's budget and means. The zero value searches on one
 // thread until it has a proof or meets the solver's memory cap. With one thread
 // and no Time, the same puzzle always gives the same Solution.

@@ -72,10 +72,9 @@ func (e *Entry) Prove(ctx context.Context, search env.Search) (p env.Puzzle, err
 		return p, nil
 	}
 	given, solves := e.givenRoute()
-	par, _ := p.Par()
 	switch {
 	case !solves:
-	case p.Status == env.Unsolvable || len(given) < max(p.LowerBound, par):
+	case p.RulesOut(len(given)):
 		return env.Puzzle{}, fmt.Errorf("a bug in the solver of %s: it found %s to be %s, with a lower bound of %d, "+
 			"yet the route %s solves it in %d; please report this",
 			e.Game.Name, e.State, p.Status, p.LowerBound, usererr.Quote(e.Route), len(given))
