@@ -130,7 +130,7 @@ func Lock(dir string) (*Folder, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return nil, usererr.Errorf("there is no folder %s; name one that parlab wrote", dir)
 	}
-	f := &Folder{dir: dir, Resumed: true}
+	f := &Folder{dir: dir}
 	if !claimed(dir) {
 		return f, nil
 	}
@@ -181,10 +181,8 @@ func (f *Folder) Clear(ctx context.Context) error {
 // subfolders that this leaves empty.
 func (f *Folder) Remove(patterns ...string) error { return remove(f.dir, patterns) }
 
-// Has reports whether all the named files are there.
-func (f *Folder) Has(names ...string) bool {
-	return !slices.ContainsFunc(names, func(name string) bool { return len(existing(f.dir, name)) == 0 })
-}
+// Has reports whether the named file is there.
+func (f *Folder) Has(name string) bool { return len(existing(f.dir, name)) > 0 }
 
 // Close lets go of the folder, and of the names that the job did not use.
 func (f *Folder) Close() {

@@ -105,11 +105,11 @@ var editable = []string{"README.md", "pack.csv"}
 func (o *owner) removeFiles(ctx context.Context, dir string) error {
 	var unknown []string
 	for _, file := range existing(dir, editable...) {
-		written, noted := o.Sums[file]
-		if sum, err := fileChecksum(dir, file); noted && err == nil && sum != written {
-			return usererr.Errorf("%s was edited after parlab wrote it, and would be lost; move it, or choose another folder", filepath.Join(dir, file))
-		}
-		if !noted && o.lists(file) {
+		if written, noted := o.Sums[file]; noted {
+			if sum, err := fileChecksum(dir, file); err == nil && sum != written {
+				return usererr.Errorf("%s was edited after parlab wrote it, and would be lost; move it, or choose another folder", filepath.Join(dir, file))
+			}
+		} else if o.lists(file) {
 			unknown = append(unknown, file)
 		}
 	}

@@ -21,7 +21,6 @@ const (
 type batch[In, Out any] struct {
 	tasks []task[In, Out]
 	first int          // how many tasks came before
-	alone bool         // its one task may be the whole job
 	taken atomic.Int32 // tasks[:taken] have a worker
 	left  atomic.Int32 // tasks not yet done
 	done  chan struct{}
@@ -109,7 +108,7 @@ func (p *pipeline[In, Out]) Send() {
 	if n == 0 {
 		return
 	}
-	b := &batch[In, Out]{tasks: p.filling, first: p.sent, alone: n == 1 && p.sent == 0, done: make(chan struct{})}
+	b := &batch[In, Out]{tasks: p.filling, first: p.sent, done: make(chan struct{})}
 	b.left.Store(int32(n))
 	p.filling, p.sent = p.filling[n:], p.sent+n
 	if cap(p.filling) == 0 {
@@ -142,7 +141,7 @@ func (p *pipeline[In, Out]) serve() {
 // help does tasks of b until each has a worker.
 func (p *pipeline[In, Out]) help(b *batch[In, Out]) {
 	cores := 1
-	if b.alone {
+	if b.first == 0 && len(b.tasks) == 1 { // it may be the whole job
 		cores = p.workers
 	}
 	for i := int(b.taken.Add(1)) - 1; i < len(b.tasks) && p.ctx.Err() == nil; i = int(b.taken.Add(1)) - 1 {
