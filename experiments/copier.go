@@ -2,12 +2,10 @@ package experiments
 
 import (
 	"context"
-	"encoding/binary"
 	"fmt"
 	"sync"
 	"time"
 
-	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/experiments/internal/cut"
 	"github.com/parlab/parlab/experiments/internal/journal"
 )
@@ -15,15 +13,16 @@ import (
 // A copier copies rows from the journal to the tables, in the tables' order.
 //
 // Invariant: the tables hold exactly the pieces that next has given, except
-// for the units in rest.
+// for the units of the last one from at on.
 type copier struct {
 	mu      sync.Mutex
 	journal *journal.Journal
-	tables  *store.Writer
+	tables  *blockWriter
 	next    func() (cut.Piece, bool)
-	rest    cut.Piece
-	record  []byte
+	piece   cut.Piece
+	at      int64
 	took    time.Duration // that the copied rows took to make
+	busy    time.Duration // that copying them took
 	err     error
 }
 
@@ -33,6 +32,7 @@ func (c *copier) catchUp(ctx context.Context) error {
 		return nil
 	}
 	defer c.mu.Unlock()
+	defer func(began time.Time) { c.busy += time.Since(began) }(time.Now())
 	for c.err == nil && c.copyRecord() {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -43,31 +43,25 @@ func (c *copier) catchUp(ctx context.Context) error {
 
 // copyRecord reports whether there was a record to copy.
 func (c *copier) copyRecord() bool {
-	if c.rest.From == c.rest.To {
-		var more bool
-		c.rest, more = c.next()
+	if c.at == c.piece.To {
+		piece, more := c.next()
 		if !more {
 			return false
 		}
+		c.piece, c.at, c.err = piece, piece.From, c.tables.begin(piece)
 	}
-	var to int64
-	c.record, to, c.err = c.journal.Load(c.rest.From, c.record)
-	if c.err != nil || to == c.rest.From {
-		return false
+	from := c.at
+	if c.err == nil {
+		c.at, c.err = c.journal.Load(from, func(items []byte) error {
+			took, err := copyItems(items, c.tables.builders)
+			c.took += took
+			return err
+		})
 	}
-	rows, took := cutDuration(c.record)
-	c.rest.From, c.took, c.err = to, c.took+took, c.tables.Batch(rows)
-	return true
-}
-
-// withDuration returns a record for the journal: rows, and how long they took to make.
-func withDuration(rows []byte, took time.Duration) []byte {
-	return binary.LittleEndian.AppendUint64(rows, uint64(took))
-}
-
-func cutDuration(record []byte) (rows []byte, took time.Duration) {
-	end := len(record) - 8
-	return record[:end], time.Duration(binary.LittleEndian.Uint64(record[end:]))
+	if c.err == nil && c.at == c.piece.To {
+		c.err = c.tables.end(c.piece)
+	}
+	return c.at > from
 }
 
 // finish copies the rest, once all workers are done.
@@ -75,8 +69,8 @@ func (c *copier) finish(ctx context.Context) error {
 	if err := c.catchUp(ctx); err != nil {
 		return err
 	}
-	if c.rest.From != c.rest.To {
-		return fmt.Errorf("the journal lacks unit %d of the run; remove the folder parts, and give the command again", c.rest.From)
+	if c.at != c.piece.To {
+		return fmt.Errorf("the journal lacks unit %d of the run; remove the folder parts, and give the command again", c.at)
 	}
 	return nil
 }

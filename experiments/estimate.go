@@ -1,7 +1,6 @@
 package experiments
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -84,7 +83,7 @@ func (s *Study) estimate(ctx context.Context, limit time.Duration) ([]Estimate, 
 	defer bar.Done()
 	var estimates []Estimate
 	for _, set := range s.sets {
-		sample, m := &sample{worker: s.newWorker(m), set: set, cutShort: true}, *m
+		sample, m := &sample{worker: s.newWorker(nil), set: set, cutShort: true}, *m
 		m.Tables = nil
 		if i := slices.Index(ready, set); i >= 0 && time.Now().Before(end) {
 			share := time.Until(end) / time.Duration(len(ready)-i)
@@ -128,6 +127,7 @@ type sample struct {
 }
 
 func (s *sample) take(ctx context.Context, limit time.Duration, tables *store.Writer) error {
+	s.rows = tables
 	end := time.Now().Add(limit)
 	ctx, cancel := context.WithDeadlineCause(ctx, end, errOutOfTime)
 	defer cancel()
@@ -135,7 +135,7 @@ func (s *sample) take(ctx context.Context, limit time.Duration, tables *store.Wr
 	needed := limit / 10 // to begin a puzzle that is likely to be finished
 	for index := range spread(s.set.Count) {
 		began := time.Now()
-		err := s.puzzle(ctx, index, tables)
+		err := s.puzzle(ctx, index)
 		if s.cutShort = errors.Is(err, errOutOfTime); s.cutShort {
 			break
 		} else if err != nil {
@@ -173,9 +173,9 @@ func gcd(a, b int) int {
 	return a
 }
 
-func (s *sample) puzzle(ctx context.Context, index int, tables *store.Writer) error {
+func (s *sample) puzzle(ctx context.Context, index int) error {
 	var d *dealt
-	err := s.weigh(ctx, 1, 1, tables, func() (err error) {
+	err := s.weigh(ctx, 1, 1, func() (err error) {
 		if d, err = s.deal(ctx, s.set, index); err != nil {
 			return err
 		}
@@ -190,15 +190,15 @@ func (s *sample) puzzle(ctx context.Context, index int, tables *store.Writer) er
 		repeats := min(all, sampledRepeats)
 		for repeat := 0; repeat < repeats && err == nil; repeat++ {
 			weight := float64(all) / float64(repeats)
-			err = s.weigh(ctx, weight, weight*float64(repeats-repeat), tables, func() error { return s.play(ctx, d, a, first+repeat*stride) })
+			err = s.weigh(ctx, weight, weight*float64(repeats-repeat), func() error { return s.play(ctx, d, a, first+repeat*stride) })
 		}
 	}
 	return err
 }
 
-// weigh does some work, writes its rows, and counts it weight times. If time runs
+// weigh does some work, and counts it weight times. If time runs
 // out, it also stands for the like work that was to follow, and counts rest times.
-func (s *sample) weigh(ctx context.Context, weight, rest float64, tables *store.Writer, work func() error) error {
+func (s *sample) weigh(ctx context.Context, weight, rest float64, work func() error) error {
 	s.steps = 0
 	began := cputime.Seconds()
 	err := work()
@@ -207,8 +207,6 @@ func (s *sample) weigh(ctx context.Context, weight, rest float64, tables *store.
 	} else if err != nil {
 		return err
 	}
-	err = cmp.Or(tables.Batch(s.rows.Encoded), err)
-	s.rows.Encoded = s.rows.Encoded[:0]
 	s.seconds += weight * (cputime.Seconds() - began)
 	if s.settings.Steps {
 		s.allSteps += weight * float64(s.steps)

@@ -13,3 +13,13 @@ var EstimateWithin = (*Study).estimate
 
 // ErrOutOfTime, as the cause of a context's end, ends an estimate's time at once.
 var ErrOutOfTime = errOutOfTime
+
+// LimitBlocks makes blocks of about that many episodes until the test ends.
+func LimitBlocks(t *testing.T, episodes int64) {
+	usual := blockEpisodes
+	blockEpisodes = episodes
+	t.Cleanup(func() { blockEpisodes = usual })
+}
+
+// SetBlocks is LimitBlocks for good.
+func SetBlocks(episodes int64) { blockEpisodes = episodes }

@@ -13,7 +13,6 @@ import (
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/internal/job"
 	"github.com/parlab/parlab/internal/progress"
-	"github.com/parlab/parlab/internal/rowid"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
@@ -108,27 +107,35 @@ func (r *run) playAndJoin(ctx context.Context) error {
 	if err := os.MkdirAll(out, 0o777); err != nil {
 		return usererr.Unwritable(out, err)
 	}
-	if err := m.WriteTables(out, 0, func(tables *store.Writer) error { return r.join(ctx, added, tables) }); err != nil {
+	if err := writeTables(&m, out, 0, func(tables *blockWriter) error { return r.join(ctx, added, tables) }); err != nil {
 		return err
 	}
 	return m.Write(out)
 }
 
 // join writes the earlier and the added rows in the order of a fresh run.
-func (r *run) join(ctx context.Context, added *store.Run, tables *store.Writer) error {
+func (r *run) join(ctx context.Context, added *store.Run, tables *blockWriter) error {
 	old, fresh := newSource(ctx, r.earlier.Run), newSource(ctx, added)
 	defer old.close()
 	defer fresh.close()
 	bar := progress.Start(ctx, "joining the old and the new", -1)
 	defer bar.Done()
-	for _, set := range r.sets {
-		for index := 0; index < set.Count && old.err == nil && fresh.err == nil; index++ {
-			r.joinPuzzle(old, fresh, r.earlier.keptOf(set, index), tables)
-			id := rowid.Puzzle(r.Seed, set.Name, index)
-			for _, agent := range set.agents {
-				old.copyEpisodes(id, agent.Name, tables)
-				fresh.copyEpisodes(id, agent.Name, tables)
+	layout, current := layOut(r.manifest), unitMatcher{run: r.manifest}
+	for piece := range layout.Share(0, 1) {
+		err := tables.write(piece, func() error {
+			for unit := piece.From; unit < piece.To; unit++ {
+				at := layout.Locate(unit)
+				if at.Episode == 0 {
+					r.joinPuzzle(old, fresh, r.earlier.keptOf(r.sets[at.Set], at.Puzzle), tables.Writer)
+				}
+				if !old.copyEpisode(&current, at, tables.Writer) {
+					fresh.copyEpisode(&current, at, tables.Writer)
+				}
 			}
+			return cmp.Or(old.err, fresh.err)
+		})
+		if err != nil {
+			return err
 		}
 	}
 	for _, from := range []*source{old, fresh} {
@@ -142,12 +149,12 @@ func (r *run) join(ctx context.Context, added *store.Run, tables *store.Writer) 
 // joinPuzzle writes the next puzzle's row, which is the earlier run's if it is kept.
 func (r *run) joinPuzzle(old, fresh *source, kept *keptSet, tables *store.Writer) {
 	if kept == nil {
-		copyRow(fresh, fresh.puzzle, tables.Puzzle)
+		copyRow(fresh, fresh.puzzles, tables.Puzzle)
 		return
 	}
-	copyRow(old, old.puzzle, func(row *store.Puzzle) error {
+	copyRow(old, old.puzzles, func(row *store.Puzzle) error {
 		if kept.playedMore {
-			copyRow(fresh, fresh.puzzle, func(again *store.Puzzle) error { return r.checkSame(row, again) })
+			copyRow(fresh, fresh.puzzles, func(again *store.Puzzle) error { return r.checkSame(row, again) })
 		}
 		return tables.Puzzle(r.withMeasures(*row))
 	})

@@ -40,6 +40,7 @@ func finished(t *testing.T, spec string) (dir string) {
 }
 
 func TestAnExtensionPlaysOnlyWhatIsNewAndEndsAsAFreshRun(t *testing.T) {
+	experiments.LimitBlocks(t, 32)
 	dir, fresh := finished(t, smallStudy), finished(t, grownStudy)
 	old := open(t, dir)
 	var played atomic.Int64

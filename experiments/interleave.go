@@ -2,7 +2,6 @@ package experiments
 
 import (
 	"context"
-	"iter"
 	"slices"
 	"sort"
 
@@ -13,9 +12,9 @@ import (
 	"github.com/parlab/parlab/internal/usererr"
 )
 
-// interleave walks the run unit by unit, and takes each one's rows from the stretch
+// interleave walks the run piece by piece, and takes each one's rows from the stretch
 // whose shard was dealt it. The stretches are neighbours, in order.
-func interleave(ctx context.Context, m *store.Manifest, shards int, stretches []stretch, tables *store.Writer, bar progress.Bar) error {
+func interleave(ctx context.Context, m *store.Manifest, shards int, stretches []stretch, tables *blockWriter, bar progress.Bar) error {
 	sources := make([]*source, len(stretches))
 	for i, s := range stretches {
 		sources[i] = newSource(ctx, s.tables)
@@ -27,17 +26,21 @@ func interleave(ctx context.Context, m *store.Manifest, shards int, stretches []
 			continue
 		}
 		from := sources[sort.Search(len(stretches), func(i int) bool { return shard < stretches[i].to })]
-		for unit := piece.From; unit < piece.To && from.err == nil; unit++ {
-			at := layout.Locate(unit)
-			if at.Episode == 0 {
-				copyRow(from, from.puzzle, tables.Puzzle)
+		err := tables.write(piece, func() error {
+			if piece.IsBlock() {
+				return from.copyBlock(tables)
 			}
-			if row := from.nextEpisode(); row != nil && current.matches(at, row) {
-				from.copyEpisode(tables)
+			for unit := piece.From; unit < piece.To && from.err == nil; unit++ {
+				at := layout.Locate(unit)
+				if at.Episode == 0 {
+					copyRow(from, from.puzzles, tables.Puzzle)
+				}
+				from.copyEpisode(&current, at, tables.Writer)
 			}
-		}
-		if from.err != nil {
 			return from.err
+		})
+		if err != nil {
+			return err
 		}
 		bar.Add(piece.To - piece.From)
 	}
@@ -81,71 +84,4 @@ func (u *unitMatcher) matches(at cut.Place, row *store.Episode) bool {
 	}
 	i, _ := slices.BinarySearch(u.ends, at.Episode+1)
 	return !at.Unplayed && row.PuzzleID == u.puzzleID && row.Agent == u.agents[i]
-}
-
-// A source reads one folder's three tables in step. Its first error sticks.
-type source struct {
-	*store.Run
-	puzzle  func() (*store.Puzzle, error, bool)
-	episode func() (*store.Episode, error, bool)
-	step    func() (*store.Step, error, bool)
-	stops   [3]func()
-	waiting *store.Episode // read, and not yet copied
-	err     error
-}
-
-func newSource(ctx context.Context, tables *store.Run) *source {
-	s := &source{Run: tables}
-	s.puzzle, s.stops[0] = iter.Pull2(tables.Puzzles(ctx))
-	s.episode, s.stops[1] = iter.Pull2(tables.Episodes(ctx))
-	s.step, s.stops[2] = iter.Pull2(tables.Steps(ctx))
-	return s
-}
-
-func (s *source) close() {
-	for _, stop := range s.stops {
-		stop()
-	}
-}
-
-// nextEpisode returns the row that copyEpisode would copy, or nil if there is none.
-func (s *source) nextEpisode() *store.Episode {
-	if s.waiting == nil && s.err == nil {
-		s.waiting, s.err, _ = s.episode()
-	}
-	if s.err != nil {
-		return nil
-	}
-	return s.waiting
-}
-
-func (s *source) copyEpisode(tables *store.Writer) {
-	row := s.waiting
-	s.waiting, s.err = nil, tables.Episode(row)
-	if s.HasSteps {
-		for range row.Actions {
-			copyRow(s, s.step, tables.Step)
-		}
-	}
-}
-
-// copyEpisodes copies the next episodes, as long as they are the agent's on that puzzle.
-func (s *source) copyEpisodes(puzzleID, agent string, tables *store.Writer) {
-	for row := s.nextEpisode(); row != nil && row.PuzzleID == puzzleID && row.Agent == agent; row = s.nextEpisode() {
-		s.copyEpisode(tables)
-	}
-}
-
-func copyRow[R any](s *source, next func() (*R, error, bool), add func(*R) error) {
-	if s.err != nil {
-		return
-	}
-	switch row, err, more := next(); {
-	case err != nil:
-		s.err = err
-	case !more:
-		s.err = usererr.Errorf("%s has fewer rows than its share of the run; remove it, and run that shard again", s.Dir)
-	default:
-		s.err = add(row)
-	}
 }

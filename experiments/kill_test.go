@@ -24,6 +24,9 @@ import (
 
 const sleepers = puppets + "sleep = 100\n"
 
+// The sleepers' blocks are small, so that they save often.
+const smallBlock = 16
+
 // TestMain lets the test binary stand in for the program: it runs sleepers into
 // $STUDY_DIR, as $STUDY_SHARD, with files of at most $STUDY_FILE_SIZE bytes.
 func TestMain(m *testing.M) {
@@ -31,6 +34,7 @@ func TestMain(m *testing.M) {
 	if dir == "" {
 		os.Exit(m.Run())
 	}
+	experiments.SetBlocks(smallBlock)
 	var size uint64
 	if _, err := fmt.Sscan(os.Getenv("STUDY_FILE_SIZE"), &size); err == nil {
 		_ = syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: size, Max: size})
@@ -74,6 +78,7 @@ func wholeOrAbsent(t *testing.T, dir string, want *store.Run) {
 }
 
 func TestFiftyKillsLoseNothingThatWasSaved(t *testing.T) {
+	experiments.LimitBlocks(t, smallBlock)
 	study, want := parse(t, sleepers), tablesOf(t, sleepers)
 	rng := rand.New(rand.NewPCG(8, 50))
 	dir, before, midway := t.TempDir(), int64(0), 0
@@ -127,6 +132,7 @@ func TestFiftyKillsLoseNothingThatWasSaved(t *testing.T) {
 }
 
 func TestAFileSizeLimitKeepsWhatWasFinished(t *testing.T) {
+	experiments.LimitBlocks(t, smallBlock)
 	study, want, dir := parse(t, sleepers), tablesOf(t, sleepers), t.TempDir()
 	var kept []int64
 	for _, size := range []string{"100", "1000", "20000", "60000"} {

@@ -10,6 +10,9 @@ import (
 	"github.com/parlab/parlab/internal/version"
 )
 
+// blockEpisodes makes batches large enough to compress well. It is a variable so that tests can lower it.
+var blockEpisodes int64 = 2048
+
 // manifest describes the study's run, before any of it is done.
 func (s *Study) manifest() (*store.Manifest, error) {
 	build, err := version.Build()
@@ -18,7 +21,7 @@ func (s *Study) manifest() (*store.Manifest, error) {
 	}
 	m := &store.Manifest{
 		Program: version.Number, Build: build, Seed: s.Seed, HasSteps: s.settings.Steps, HasLabels: s.settings.Labels,
-		Inputs: s.file.Checksums(),
+		Inputs: s.file.Checksums(), BlockEpisodes: blockEpisodes,
 	}
 	var keys []any
 	for _, set := range s.sets {
@@ -69,5 +72,5 @@ func layOut(m *store.Manifest) *cut.Run {
 			}
 		}
 	}
-	return cut.New(sets)
+	return cut.New(sets, m.BlockEpisodes)
 }

@@ -68,7 +68,7 @@ func (j *joiner) joinAll(ctx context.Context, shards []*store.Run) (err error) {
 	}
 	bar := progress.Start(ctx, "merging", layOut(j.run).Units(1)[0])
 	defer bar.Done()
-	return j.run.WriteTables(j.dir, 0, func(tables *store.Writer) error {
+	return writeTables(j.run, j.dir, 0, func(tables *blockWriter) error {
 		return interleave(ctx, j.run, j.shards, stretches, tables, bar)
 	})
 }
@@ -100,7 +100,7 @@ func (j *joiner) join(ctx context.Context, parts []stretch) (stretch, error) {
 	if err := os.MkdirAll(out.Dir, 0o777); err != nil {
 		return stretch{}, usererr.Unwritable(out.Dir, err)
 	}
-	err := out.WriteTables(out.Dir, batchRows(Shard{1, j.most}), func(tables *store.Writer) error {
+	err := writeTables(&out.Manifest, out.Dir, j.most, func(tables *blockWriter) error {
 		return interleave(ctx, j.run, j.shards, parts, tables, progress.Bar{})
 	})
 	for _, part := range parts {

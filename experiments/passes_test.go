@@ -32,6 +32,7 @@ func mergeTables(t *testing.T, dir string) (notes string) {
 }
 
 func TestPassesChangeNoByte(t *testing.T) {
+	experiments.LimitBlocks(t, 16) // so that some are whole in their shards, and some not
 	study := parse(t, mixed)
 	want, shards := runShard(t, study, t.TempDir(), alone, 2), inShards(t, study, 13)
 	for _, tc := range []struct {

@@ -200,25 +200,18 @@ func (r *run) play(ctx context.Context, workFolder, resultsFolder string) error 
 	prepared, m := time.Now(), *r.manifest
 	m.Shard, m.Shards = r.Shard.Index, r.Shard.Count
 	results := filepath.Join(r.dir, resultsFolder)
-	var work float64
-	err = m.WriteTables(results, batchRows(r.Shard), func(tables *store.Writer) (err error) {
-		work, err = r.fill(ctx, saved, tables)
-		return err
+	copier := &copier{journal: saved}
+	err = writeTables(&m, results, r.Shard.Count, func(tables *blockWriter) error {
+		copier.tables = tables
+		return r.fill(ctx, copier)
 	})
 	if err != nil {
 		return err
 	}
-	m.Timings = map[string]float64{"solver_tables": prepared.Sub(began).Seconds(), "work": work, "wall": time.Since(began).Seconds()}
-	return m.Write(results)
-}
-
-// batchRows keeps the batches of many shards small, as merge holds one of each.
-func batchRows(s Shard) int {
-	const inMemory, fewest, most = 1 << 18, 64, 1 << 14
-	if s.whole() {
-		return 0
+	m.Timings = map[string]float64{
+		"solver_tables": prepared.Sub(began).Seconds(), "work": copier.took.Seconds(), "writing": copier.busy.Seconds(), "wall": time.Since(began).Seconds(),
 	}
-	return min(max(inMemory/s.Count, fewest), most)
+	return m.Write(results)
 }
 
 func (r *run) openJournal(ctx context.Context, folder string) (*journal.Journal, error) {
@@ -233,18 +226,21 @@ func (r *run) openJournal(ctx context.Context, folder string) (*journal.Journal,
 	return saved, err
 }
 
-// fill writes all the rows, and returns the seconds that workers spent on them, now or earlier.
-func (r *run) fill(ctx context.Context, saved *journal.Journal, tables *store.Writer) (float64, error) {
-	replaced, err := r.replaceRepeats(ctx, r.Workers)
-	if err != nil {
-		return 0, err
+// fill plays what the copier's journal lacks, and copies all the rows.
+func (r *run) fill(ctx context.Context, copier *copier) (err error) {
+	s := scheduler{run: r, layout: layOut(r.manifest), journal: copier.journal, copier: copier}
+	s.pieces = s.layout.Share(max(r.Shard.Index-1, 0), max(r.Shard.Count, 1))
+	if s.replacements, err = r.replaceRepeats(ctx, r.Workers); err != nil {
+		return err
 	}
-	layout := layOut(r.manifest)
-	pieces := layout.Share(max(r.Shard.Index-1, 0), max(r.Shard.Count, 1))
-	var units, done int64
-	for piece := range pieces {
-		units, done = units+piece.To-piece.From, done+saved.Reach(piece.From, piece.To)-piece.From
+	var units, left int64
+	for piece := range s.pieces {
+		units += piece.To - piece.From
 	}
+	for t := range s.unsaved() {
+		left += t.to - t.from
+	}
+	done := units - left
 	label := fmt.Sprintf("playing %d episodes", units)
 	if len(r.agents) == 0 {
 		label = fmt.Sprintf("proving %d puzzles", units)
@@ -255,16 +251,12 @@ func (r *run) fill(ctx context.Context, saved *journal.Journal, tables *store.Wr
 	if done > 0 {
 		label = fmt.Sprintf("going on from %d%%", 100*done/units)
 	}
-	next, stop := iter.Pull(pieces)
+	next, stop := iter.Pull(s.pieces)
 	defer stop()
-	s := scheduler{
-		run: r, layout: layout, pieces: pieces, journal: saved, replacements: replaced,
-		copier: &copier{journal: saved, tables: tables, next: next},
-		bar:    progress.Start(ctx, label, units),
-	}
+	copier.next, s.bar = next, progress.Start(ctx, label, units)
 	defer s.bar.Done()
-	err = s.work(ctx)
-	return s.copier.took.Seconds(), err
+	s.bar.Add(done)
+	return s.work(ctx)
 }
 
 // explain tells how to go on after err, and keeps a failure for [ReadStatus] to show.

@@ -44,6 +44,38 @@ sets = "mixed"
 `
 
 func TestWorkersAndShardsChangeNoByte(t *testing.T) {
+	t.Run("shards share each block", workersAndShardsChangeNoByte)
+	experiments.LimitBlocks(t, 16)
+	t.Run("shards hold blocks whole", workersAndShardsChangeNoByte)
+}
+
+func TestIdleWorkersShareASlowBlock(t *testing.T) {
+	study := parse(t, "steps = true\n[[puzzles]]\npreset = 'tidy-4'\ncount = 300\n[[agents]]\nkind = 'puppet'\nmax_steps = 5\nrepeats = 2")
+	want := runShard(t, study, t.TempDir(), alone, 1)
+	var begun atomic.Int64
+	others := make(chan struct{})
+	pull(t, func(agents.Seat) { // the first episode lasts until all other puzzles are begun
+		switch begun.Add(1) {
+		case 1:
+			<-others
+		case 599:
+			close(others)
+		}
+	})
+	sameBytes(t, runShard(t, study, t.TempDir(), alone, 3), want)
+}
+
+func TestEpisodesLongerThanABatchKeepEveryStep(t *testing.T) {
+	study := parse(t, "steps = true\n[[puzzles]]\npreset = 'tiles-easy'\ncount = 1\n[[agents]]\nkind = 'random'\nmax_steps = 150000\nrepeats = 2")
+	loose := runShard(t, study, t.TempDir(), alone, 2)
+	experiments.LimitBlocks(t, 1)
+	sealed := runShard(t, study, t.TempDir(), alone, 2)
+	if got, want := collect(t, sealed.Steps(t.Context())), collect(t, loose.Steps(t.Context())); len(got) != 300_000 || !slices.Equal(got, want) {
+		t.Errorf("%d steps in blocks differ from the %d without", len(got), len(want))
+	}
+}
+
+func workersAndShardsChangeNoByte(t *testing.T) {
 	study := parse(t, mixed)
 	want := runShard(t, study, t.TempDir(), alone, 1)
 	sameBytes(t, runShard(t, study, t.TempDir(), alone, 5), want)

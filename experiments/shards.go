@@ -22,7 +22,7 @@ func readRun(dir string) (*store.Manifest, error) {
 	}
 	for _, shard := range shardFolders(dir) {
 		if m, err := store.ReadManifest(filepath.Join(dir, shard.results())); err == nil {
-			m.Shard, m.Shards, m.Tables, m.Timings = 0, 0, nil, nil
+			m.Shard, m.Shards, m.Blocks, m.Tables, m.Timings = 0, 0, nil, nil, nil
 			return m, nil
 		}
 	}

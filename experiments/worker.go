@@ -22,17 +22,21 @@ const mostDrivers = 16
 // A worker turns puzzles and episodes into rows, on one goroutine.
 type worker struct {
 	*Study
-	rows         *store.Batch
+	rows         *store.Writer
 	drivers      map[*namedAgent]*agents.Driver
 	labeller     *label.Labeller
 	firstMeasure map[*env.Game]int
 	replacements replacements
 	hints        []store.Hint
 	steps        int // of the latest episode
+	// The rows are put together here, or each would be allocated.
+	puzzleRow  store.Puzzle
+	episodeRow store.Episode
+	stepRow    store.Step
 }
 
-func (s *Study) newWorker(m *store.Manifest) *worker {
-	w := &worker{Study: s, rows: m.NewBatch(), drivers: map[*namedAgent]*agents.Driver{}}
+func (s *Study) newWorker(rows *store.Writer) *worker {
+	w := &worker{Study: s, rows: rows, drivers: map[*namedAgent]*agents.Driver{}}
 	_, w.firstMeasure = s.measures()
 	if s.settings.Labels {
 		w.labeller = label.New(env.Search{Nodes: s.settings.LabelNodes, Tables: s.settings.Tables})
@@ -57,19 +61,19 @@ func (w *worker) measure(ctx context.Context, d *dealt) (err error) {
 	defer job.Recover(&err, func() string {
 		return fmt.Sprintf("measuring the puzzle %s", d.row.Puzzle)
 	})
-	row := d.row
+	row, values := &w.puzzleRow, w.puzzleRow.Measures[:0]
+	*row = d.row
 	if first, ok := w.firstMeasure[d.Game]; ok {
 		readings, err := d.Game.Measures.Take(ctx, d.Puzzle, w.settings.Measures)
 		if err != nil {
 			return err
 		}
 		for range first {
-			row.Measures = append(row.Measures, math.NaN())
+			values = append(values, math.NaN())
 		}
-		row.Measures, row.MeasuresNote = append(row.Measures, readings.Values...), readings.Note
+		row.Measures, row.MeasuresNote = append(values, readings.Values...), readings.Note
 	}
-	w.rows.Puzzle(&row)
-	return nil
+	return w.rows.Puzzle(row)
 }
 
 // play adds the rows of one episode: its steps, if they are kept, and then its own.
@@ -98,10 +102,10 @@ func (w *worker) play(ctx context.Context, d *dealt, a *namedAgent, repeat int) 
 	if failure != nil {
 		return cmp.Or(ctx.Err(), fmt.Errorf("agent %s on puzzle %d of the set %s: %w", usererr.Quote(a.Name), index+1, usererr.Quote(set), failure))
 	}
-	row := episodeRow(d, a, result)
+	row := &w.episodeRow
+	*row = episodeRow(d, a, result)
 	row.EpisodeID, row.Repeat, row.HintLog = id, repeat, w.hints
-	w.rows.Episode(&row)
-	return err
+	return cmp.Or(err, w.rows.Episode(row))
 }
 
 func (w *worker) driver(a *namedAgent) *agents.Driver {
@@ -118,17 +122,17 @@ func (w *worker) driver(a *namedAgent) *agents.Driver {
 }
 
 func (w *worker) addStep(ctx context.Context, game *env.Game, episodeID string, step int, turn *agents.Turn) error {
-	row := store.Step{
+	row := &w.stepRow
+	*row = store.Step{
 		EpisodeID: episodeID, Step: step, State: turn.Before.String(), Action: game.FormatAction(turn.Before, turn.Action),
 		Legal: turn.Legal, Reward: turn.Reward, Terminated: turn.Terminated, Truncated: turn.Truncated,
 	}
 	if w.labeller != nil {
-		if err := w.labeller.Label(ctx, &row, turn.Before, turn.Action); err != nil {
+		if err := w.labeller.Label(ctx, row, turn.Before, turn.Action); err != nil {
 			return err
 		}
 	}
-	w.rows.Step(&row)
-	return nil
+	return w.rows.Step(row)
 }
 
 func episodeRow(d *dealt, a *namedAgent, r agents.Result) store.Episode {

@@ -4,6 +4,11 @@
 // A row of a log is one attempt, or a count of them. Logs stream: memory grows
 // with the pairs of a player and a level, and not with the rows. A player's id is
 // hashed as it is read, and is kept nowhere.
+//
+// A rate's interval adds 15% of the correction for leavers as the model's own error. A player
+// counts as still playing if seen within a break that only 5% of the log's breaks outlast.
+// Spikes and walls are tested at a false discovery rate of 5% over all levels, and must be so far
+// out that under one ordinary level would be; four times the neighbours' odds always is.
 package people
 
 import (

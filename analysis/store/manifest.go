@@ -37,6 +37,11 @@ type Manifest struct {
 	// Shard, from 1, and Shards are set in a folder that holds one share of a run.
 	Shard  int `json:"shard,omitempty"`
 	Shards int `json:"shards,omitempty"`
+	// BlockEpisodes is about how many episodes make a block: rows that end in a batch's end, and
+	// that a merge can copy as they are. Zero, as in release 0.1.0, means that there are no blocks.
+	BlockEpisodes int64 `json:"block_episodes,omitempty"`
+	// Blocks has, for each block that a shard holds whole, its rows in each table.
+	Blocks [][]int64 `json:"blocks,omitempty"`
 	// HasSteps tells that there is a steps table, and HasLabels that it has labels.
 	HasSteps  bool `json:"steps"`
 	HasLabels bool `json:"labels"`

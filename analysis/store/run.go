@@ -3,8 +3,7 @@
 // a [Training], a [Log] of players, and the [Fitting] of one.
 //
 // A run's tables stream, in memory that does not grow with the run. A table's
-// bytes depend on its rows alone, however they arrived. No file is
-// parsed before its checksum has matched.
+// bytes do not depend on how its rows arrived. No file is parsed before its checksum has matched.
 //
 // A run's rows are in one order, so tables can be joined as they are read: puzzles by
 // set and index, episodes by puzzle, agent and repeat, and steps by episode.
@@ -74,6 +73,15 @@ func (r *Run) Episodes(ctx context.Context, columns ...string) iter.Seq2[*Episod
 // Steps reads the steps table.
 func (r *Run) Steps(ctx context.Context, columns ...string) iter.Seq2[*Step, error] {
 	return read(ctx, r, steps, r.stepColumns(), columns)
+}
+
+// Cursors returns a cursor for each table, with all its columns. It serves parlab's own merge.
+func (r *Run) Cursors(ctx context.Context) (*arrowtable.Cursor[Puzzle], *arrowtable.Cursor[Episode], *arrowtable.Cursor[Step]) {
+	return cursor(ctx, r, puzzles, r.puzzleColumns()), cursor(ctx, r, episodes, episodeColumns()), cursor(ctx, r, steps, r.stepColumns())
+}
+
+func cursor[R any](ctx context.Context, r *Run, name string, columns []arrowtable.Column[R]) *arrowtable.Cursor[R] {
+	return arrowtable.NewCursor(ctx, tablePath(r.Dir, name), arrowtable.Digest(r.Tables[name]), columns)
 }
 
 func read[R any](ctx context.Context, r *Run, name string, all []arrowtable.Column[R], wanted []string) iter.Seq2[*R, error] {

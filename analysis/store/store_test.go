@@ -16,6 +16,7 @@ import (
 
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/arrowtable"
 	"github.com/parlab/parlab/internal/rowid"
 )
 
@@ -107,35 +108,29 @@ func TestRowsSurvive(t *testing.T) {
 	}
 }
 
-func TestABatchGivesTheSameBytesAsItsRows(t *testing.T) {
+func TestPiecesGiveTheSameBytesAsTheirRows(t *testing.T) {
 	const count = 45
-	m := manifest()
-	batch := m.NewBatch()
-	for i := range count {
-		p, e, s := rows(i)
-		batch.Puzzle(&p)
-		batch.Episode(&e)
-		batch.Step(&s)
-	}
-	must(t, m.WriteTables(t.TempDir(), 20, func(w *store.Writer) error { return w.Batch(batch.Encoded) }))
-	if want := write(t, t.TempDir(), count, 20).Tables; !maps.Equal(m.Tables, want) {
-		t.Errorf("the tables are %v, want %v", m.Tables, want)
-	}
-}
-
-func TestARowThatIsCutShortIsRefused(t *testing.T) {
-	m := manifest()
-	batch := m.NewBatch()
-	_, e, _ := rows(0)
-	batch.Episode(&e)
-	_ = m.WriteTables(t.TempDir(), 0, func(w *store.Writer) error {
-		for n := 1; n < len(batch.Encoded); n++ {
-			if w.Batch(batch.Encoded[:n]) == nil {
-				t.Errorf("%d of a row's %d bytes were taken", n, len(batch.Encoded))
+	want := write(t, t.TempDir(), count, 20).Tables
+	for pieceRows, loose := range map[int]bool{1: true, 7: true, 33: true, 20: false} {
+		m := manifest()
+		must(t, m.WriteTables(t.TempDir(), 20, func(tables *store.Writer) (err error) {
+			w := m.NewWriter(func(table int, piece arrowtable.Piece) error { return tables.Builders()[table].AddPiece(piece) })
+			for _, b := range w.Builders() {
+				b.BatchRows, b.Loose = pieceRows, loose
 			}
+			for i := range count {
+				p, e, s := rows(i)
+				err = errors.Join(err, w.Puzzle(&p), w.Episode(&e), w.Step(&s))
+			}
+			for _, b := range w.Builders() {
+				err = errors.Join(err, b.EndBatch())
+			}
+			return err
+		}))
+		if !maps.Equal(m.Tables, want) {
+			t.Errorf("pieces of %d rows give the tables %v, want %v", pieceRows, m.Tables, want)
 		}
-		return errors.ErrUnsupported
-	})
+	}
 }
 
 // The sample was written by format 1, from the first three rows.

@@ -11,17 +11,17 @@ import (
 
 var measures = &env.Measures{
 	List: []env.Measure{
-		{Name: "kinds", About: "kinds of item in the room", Whole: true},
-		{Name: "disorder", Whole: true,
+		{Name: "kinds", Label: "kinds of item", About: "kinds of item in the room", Whole: true},
+		{Name: "disorder", Label: "groups out of place", Whole: true,
 			About: "places where one kind lies on another, plus each kind's bottom places beyond the first; a lower bound on par"},
-		{Name: "detours", About: "par less disorder: the moves of a shortest route that bring no visible progress", Whole: true},
-		{Name: "states", Whole: true, Costly: true,
+		{Name: "detours", Label: "moves of par that bring no progress", About: "par less disorder: the moves of a shortest route that bring no visible progress", Whole: true},
+		{Name: "states", Label: "rooms that can be reached", Whole: true, Costly: true,
 			About: "rooms that legal moves reach, the first included; rooms that differ only in shelf order count once"},
-		{Name: "dead_share", About: "share of the reachable rooms that are dead ends", Costly: true},
-		{Name: "random_win", About: "chance that uniformly random legal moves ever solve the room", Costly: true},
-		{Name: "shortest_routes", About: "different routes of par moves", Costly: true},
-		{Name: "par_move_share", About: "share of the legal first moves that keep par", Costly: true},
-		{Name: "dead_end_depth", About: "fewest moves that reach a dead end; null if there is none", Whole: true, Costly: true},
+		{Name: "dead_share", Label: "share of dead ends", About: "share of the reachable rooms that are dead ends", Costly: true},
+		{Name: "random_win", Label: "chance that random moves win", About: "chance that uniformly random legal moves ever solve the room", Costly: true},
+		{Name: "shortest_routes", Label: "number of shortest routes", About: "different routes of par moves", Costly: true},
+		{Name: "par_move_share", Label: "share of first moves that keep par", About: "share of the legal first moves that keep par", Costly: true},
+		{Name: "dead_end_depth", Label: "moves to the nearest dead end", About: "fewest moves that reach a dead end; null if there is none", Whole: true, Costly: true},
 	},
 	Take: func(ctx context.Context, p env.Puzzle, costly bool) (env.Readings, error) {
 		return measure(ctx, p, costly, maxStates)

@@ -141,7 +141,32 @@ func characters(text string) (list []string) {
 }
 
 // String returns the room in the notation that Parse reads.
-func (r *Room) String() string { return r.text(false) }
+func (r *Room) String() string {
+	if r.varied() || r.spaced || len(r.names) >= 2*r.Kinds() {
+		return r.text(false)
+	}
+	return r.plainText()
+}
+
+// plainText is text for a room without variants, whose names are one byte each. Runs store it for
+// every step, so it does not branch on a shelf's height: it writes every place, and then steps back.
+func (r *Room) plainText() string {
+	letters := [maxShelves]byte{vacant[0]}
+	for kind := range r.Kinds() {
+		letters[kind+1] = r.names[2*kind]
+	}
+	var text [maxShelves * (maxCapacity + 1)]byte
+	n := 0
+	for _, s := range r.shelves[:r.count] {
+		places := text[n:][:r.capacity]
+		n += max(s.height(), 1) + 1
+		for i := range places {
+			places[i], s = letters[s%maxShelves], s>>8
+		}
+		text[n-1] = '/'
+	}
+	return string(text[:n-1])
+}
 
 // text leaves out the names of face-down items if it is veiled.
 func (r *Room) text(veiled bool) string {

@@ -3,6 +3,10 @@
 // The player is fitted to the first half of the puzzles, and judged on the rest:
 // once from what a person can see, and once with the solver's distances too. The
 // same files give the same bytes, with any number of workers.
+//
+// The likeliest weights stray more than people do, who follow a plan. So they are scaled up until
+// the player takes as many moves as people, at a cost of at most 0.01 of log-likelihood a move.
+// Each episode draws its own pace, with the spread that people's attempts have.
 package fit
 
 import (

@@ -1,9 +1,22 @@
 // Package tune fits a pack of levels to a difficulty curve, for any registered
 // game and any agent.
 //
-// Candidates are screened with a few episodes each, the close ones are raced,
-// and levels are assigned as a whole. Where no candidate comes near a target,
-// puzzles are changed, and proved again, until one does.
+// It goes in five steps:
+//
+//  1. Screen. It deals 30 candidates for each level, and each plays 16 episodes.
+//  2. Race. The best 10, 4 and then 2 for each level go on to 64, 256 and 2,000 episodes.
+//  3. Assign. All levels are chosen at once, by the least sum of squared misses. That is
+//     exact for a given choice of sizes. Ranges and rules about sizes are met by a local search.
+//  4. Search. Where a gap is left, the nearest new puzzle is changed in 12 ways, and these are
+//     proved and raced. A changed puzzle keeps its size, but may leave its preset's range of par.
+//  5. Verify. Each level plays 2,000 fresh episodes.
+//
+// The baseline, par alone, sorts the same candidates by par, and gives each level the one at
+// its target's quantile. It keeps pins and ranges, but no rule about sizes.
+//
+// Observed results are tied to simulated ones by a rising map (isotonic regression), whose
+// error is found in ten folds. A level's own results and the map's forecast are then weighed
+// by their precision. Where the two clearly differ, the forecast counts as about 20 attempts.
 //
 // Every reported estimate comes from fresh episodes that played no part in the
 // choice. No puzzle appears twice, even relabelled. A target out of reach is

@@ -1,6 +1,6 @@
 // Package arrowtable maps plain Go rows to Arrow IPC files and back, in bounded
-// memory. A file's bytes depend on its columns and rows alone, and no file is
-// parsed before its checksum has matched.
+// memory. A file's bytes depend only on its columns, its rows and where its
+// batches end. No file is parsed before its checksum has matched.
 package arrowtable
 
 import (
@@ -17,12 +17,11 @@ const aboutKey = "description"
 type Column[R any] struct {
 	Name, About string
 
-	kind      arrow.DataType
-	nullable  bool
-	newBuffer func() buffer[R]
-	cell      func(*R) (value any, valid bool)
-	encode    func(dst []byte, row *R) []byte
-	load      func(from arrow.Array, rows []R)
+	kind     arrow.DataType
+	nullable bool
+	cell     func(*R) (value any, valid bool)
+	add      func(*cells, *R)
+	load     func(from arrow.Array, rows []R)
 }
 
 // A Value is what a cell can hold. Whole numbers are stored in 64 bits.
@@ -34,6 +33,16 @@ func Field[R any, T Value](name, about string, field func(*R) *T) Column[R] {
 		func(r *R) (T, bool) { return *field(r), true },
 		func(r *R, value T, _ bool) { *field(r) = value })
 	c.nullable = false
+	switch field := any(field).(type) { // runs add most cells here, so each type is spared a call
+	case func(*R) *string:
+		c.add = func(to *cells, r *R) { to.addText(*field(r)) }
+	case func(*R) *int:
+		c.add = func(to *cells, r *R) { to.addInt(*field(r)) }
+	case func(*R) *float64:
+		c.add = func(to *cells, r *R) { to.addFloat(*field(r)) }
+	case func(*R) *bool:
+		c.add = func(to *cells, r *R) { to.addFlag(*field(r)) }
+	}
 	return c
 }
 
@@ -61,23 +70,15 @@ func Number[R any](name, about string, field func(*R) *float64) Column[R] {
 func Cell[R any, T Value](name, about string, get func(*R) (T, bool), set func(r *R, value T, valid bool)) Column[R] {
 	c := Column[R]{Name: name, About: about, nullable: true}
 	c.cell = func(r *R) (any, bool) { return get(r) }
-	switch get := any(get).(type) {
-	case func(*R) (string, bool):
-		c.kind = arrow.BinaryTypes.String
-		c.newBuffer = func() buffer[R] { return &texts[R]{get: get, ends: []int32{0}} }
-		c.encode = textEncoder(get)
-	case func(*R) (int, bool):
-		c.kind = arrow.PrimitiveTypes.Int64
-		c.newBuffer = func() buffer[R] { return &numbers[R, int, int64]{get: get, decode: decodeInt} }
-		c.encode = numberEncoder(get, encodeInt)
-	case func(*R) (float64, bool):
-		c.kind = arrow.PrimitiveTypes.Float64
-		c.newBuffer = func() buffer[R] { return &numbers[R, float64, float64]{get: get, decode: decodeFloat} }
-		c.encode = numberEncoder(get, encodeFloat)
-	case func(*R) (bool, bool):
-		c.kind = arrow.FixedWidthTypes.Boolean
-		c.newBuffer = func() buffer[R] { return &flags[R]{get: get} }
-		c.encode = numberEncoder(get, encodeFlag)
+	var put func(*cells, T)
+	c.kind, put = storage[T]()
+	c.add = func(to *cells, r *R) {
+		value, valid := get(r)
+		if !valid {
+			value = *new(T)
+		}
+		to.valid.add(valid)
+		put(to, value)
 	}
 	c.load = func(from arrow.Array, rows []R) {
 		at, full := accessor(from).(func(int) T), from.NullN() == 0
@@ -91,6 +92,22 @@ func Cell[R any, T Value](name, about string, get func(*R) (T, bool), set func(r
 		}
 	}
 	return c
+}
+
+// storage returns the Arrow type of T, and what appends a value of it.
+func storage[T Value]() (kind arrow.DataType, put func(*cells, T)) {
+	var method any
+	switch any(*new(T)).(type) {
+	case string:
+		kind, method = arrow.BinaryTypes.String, (*cells).addText
+	case int:
+		kind, method = arrow.PrimitiveTypes.Int64, (*cells).addInt
+	case float64:
+		kind, method = arrow.PrimitiveTypes.Float64, (*cells).addFloat
+	case bool:
+		kind, method = arrow.FixedWidthTypes.Boolean, (*cells).addFlag
+	}
+	return kind, method.(func(*cells, T))
 }
 
 // accessor returns the func(int) T that reads the array's cells.

@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"iter"
 	"os"
-	"slices"
 
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/arrow/ipc"
@@ -84,12 +83,7 @@ func Batches(ctx context.Context, path string, want Digest) iter.Seq2[arrow.Reco
 		}
 		defer func() { _ = file.Close() }()
 		for i := range reader.NumRecords() {
-			batch, err := reader.RecordAt(i)
-			if err != nil {
-				err = usererr.Damaged(path, err.Error())
-			} else {
-				err = ctx.Err()
-			}
+			batch, err := decode(ctx, path, reader, i)
 			if !yield(batch, err) || err != nil {
 				return
 			}
@@ -97,25 +91,25 @@ func Batches(ctx context.Context, path string, want Digest) iter.Seq2[arrow.Reco
 	}
 }
 
+func decode(ctx context.Context, path string, reader *ipc.FileReader, i int) (arrow.Record, error) {
+	batch, err := reader.RecordAt(i)
+	if err != nil {
+		return nil, usererr.Damaged(path, err.Error())
+	}
+	return batch, ctx.Err()
+}
+
 // Read verifies the file and yields its rows, with only the given columns
 // filled in. A row is valid until the next. Its strings stay valid, but share
 // their batch's memory, so clone those that are kept. An error is the last item.
 func Read[R any](ctx context.Context, path string, want Digest, columns []Column[R]) iter.Seq2[*R, error] {
 	return func(yield func(*R, error) bool) {
-		var rows []R
-		for batch, err := range Batches(ctx, path, want) {
-			if err == nil {
-				rows = slices.Grow(rows[:0], int(batch.NumRows()))[:batch.NumRows()]
-				err = load(path, batch, columns, rows)
-			}
-			if err != nil {
-				yield(nil, err)
+		c := NewCursor(ctx, path, want, columns)
+		defer c.Close()
+		for {
+			row, err := c.Next()
+			if row == nil && err == nil || !yield(row, err) || err != nil {
 				return
-			}
-			for i := range rows {
-				if !yield(&rows[i], nil) {
-					return
-				}
 			}
 		}
 	}

@@ -1,16 +1,11 @@
 package arrowtable
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"hash"
 	"io"
-
-	"github.com/apache/arrow/go/v15/arrow"
-	"github.com/apache/arrow/go/v15/arrow/array"
-	"github.com/apache/arrow/go/v15/arrow/ipc"
-	"github.com/apache/arrow/go/v15/arrow/memory"
 
 	"github.com/parlab/parlab/internal/atomicfile"
 )
@@ -22,35 +17,22 @@ type Digest struct {
 	SHA256 string `json:"sha256"`
 }
 
-// A Writer appends rows to a file.
-type Writer[R any] struct {
-	// BatchRows is the size of every batch but the last. Set it before the first row.
-	BatchRows int
-
-	file    *ipc.FileWriter
-	schema  *arrow.Schema
-	buffers []buffer[R]
-	valid   []bitmap
-	decoder decoder
-	pending int
-	rows    int64
-}
-
 // Write makes the file at path, whole or not at all, from the rows that fill adds.
 func Write[R any](path string, columns []Column[R], fill func(*Writer[R]) error) (digest Digest, err error) {
-	err = atomicfile.Write(path, func(dst io.Writer) (err error) {
-		out := &hashingWriter{dst: dst, hash: sha256.New()}
-		w := &Writer[R]{BatchRows: 1 << 14, schema: Schema(columns), valid: make([]bitmap, len(columns))}
-		for _, c := range columns {
-			w.buffers = append(w.buffers, c.newBuffer())
-		}
-		if w.file, err = ipc.NewFileWriter(out, ipc.WithSchema(w.schema), ipc.WithLZ4()); err != nil {
+	opening, footer, err := emptyFile(Schema(columns))
+	if err != nil {
+		return digest, err
+	}
+	err = atomicfile.Write(path, func(dst io.Writer) error {
+		out := &output{dst: dst, hash: sha256.New()}
+		w := NewWriter(columns, out.writeBatch)
+		if err := out.write(opening); err != nil {
 			return err
 		}
 		if err := fill(w); err != nil {
 			return err
 		}
-		if err := errors.Join(w.flush(), w.file.Close()); err != nil {
+		if err := cmp.Or(w.EndBatch(), out.write(ending(footer, out.batches))); err != nil {
 			return err
 		}
 		digest = Digest{Rows: w.rows, Bytes: out.size, SHA256: hex.EncodeToString(out.hash.Sum(nil))}
@@ -71,56 +53,23 @@ func WriteAll[R any](path string, columns []Column[R], rows []R) (Digest, error)
 	})
 }
 
-// Add copies the row, which the caller may then reuse.
-func (w *Writer[R]) Add(row *R) error {
-	for i, b := range w.buffers {
-		w.valid[i].add(b.Add(row))
-	}
-	return w.endRow()
+// An output counts and hashes what is written to a file, and notes where its batches lie.
+type output struct {
+	dst     io.Writer
+	hash    hash.Hash
+	size    int64
+	batches []place
 }
 
-func (w *Writer[R]) endRow() error {
-	w.rows++
-	w.pending++
-	if w.pending < w.BatchRows {
-		return nil
-	}
-	return w.flush()
+func (o *output) write(data []byte) error {
+	o.hash.Write(data)
+	o.size += int64(len(data))
+	_, err := o.dst.Write(data)
+	return err
 }
 
-func (w *Writer[R]) flush() error {
-	rows := w.pending
-	if rows == 0 {
-		return nil
-	}
-	w.pending = 0
-	arrays := make([]arrow.Array, len(w.buffers))
-	for i, b := range w.buffers {
-		nulls := w.valid[i].unset
-		parts := append([]*memory.Buffer{w.valid[i].take()}, b.Take()...)
-		arrays[i] = array.MakeFromData(array.NewData(w.schema.Field(i).Type, rows, parts, nil, nulls, 0))
-	}
-	return w.file.Write(array.NewRecord(w.schema, arrays, int64(rows)))
-}
-
-// A hashingWriter counts and hashes what passes through it.
-type hashingWriter struct {
-	dst  io.Writer
-	hash hash.Hash
-	size int64
-}
-
-func (m *hashingWriter) Write(p []byte) (int, error) {
-	n, err := m.dst.Write(p)
-	m.hash.Write(p[:n])
-	m.size += int64(n)
-	return n, err
-}
-
-// Seek only tells the position, which is all that Arrow's writer asks of it.
-func (m *hashingWriter) Seek(offset int64, whence int) (int64, error) {
-	if offset != 0 || whence != io.SeekCurrent {
-		return 0, errors.ErrUnsupported
-	}
-	return m.size, nil
+func (o *output) writeBatch(p Piece) error {
+	head := headSize(p.Data)
+	o.batches = append(o.batches, place{o.size, int64(head), int64(len(p.Data) - head)})
+	return o.write(p.Data)
 }

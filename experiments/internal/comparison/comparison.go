@@ -24,7 +24,7 @@ import (
 )
 
 // mostRows limits the puzzles and episodes of all the runs, which are held in memory.
-const mostRows = 10_000_000
+const mostRows = 5_000_000
 
 // Joined is the shared puzzles, in the first run's order and sets, with every run's episodes.
 type Joined struct {
@@ -39,13 +39,7 @@ type puzzle struct {
 	store.Puzzle
 	// runs is how many runs in a row have it, from the first.
 	runs     int
-	episodes map[int]*episodes // by the agent's place in the manifest
-}
-
-// episodes are one agent's on one puzzle, as a store.Batch encodes them.
-type episodes struct {
-	encoded []byte
-	count   int
+	episodes map[int][]store.Episode // by the agent's place in the manifest
 }
 
 // Join reads the runs.
@@ -124,7 +118,7 @@ func (j *Joined) meet(ctx context.Context, i int, name string, run *store.Run) (
 		key := content{row.Game, row.Puzzle}
 		p := j.index[key]
 		if seen[key] = true; p == nil && i == 0 {
-			p = &puzzle{Puzzle: *row, episodes: map[int]*episodes{}}
+			p = &puzzle{Puzzle: *row, episodes: map[int][]store.Episode{}}
 			p.Measures = slices.Clone(row.Measures)
 			j.index[key], j.puzzles = p, append(j.puzzles, p)
 		}
@@ -176,7 +170,6 @@ func (j *Joined) gather(ctx context.Context, name string, run *store.Run, ids ma
 		a.Repeats, a.Sets = 0, nil
 		j.manifest.Agents = append(j.manifest.Agents, a)
 	}
-	batch := j.manifest.NewBatch()
 	for row, err := range run.Episodes(ctx) {
 		if err != nil {
 			return err
@@ -186,14 +179,9 @@ func (j *Joined) gather(ctx context.Context, name string, run *store.Run, ids ma
 			continue
 		}
 		place := places[row.Agent]
-		if p.episodes[place] == nil {
-			p.episodes[place] = new(episodes)
-		}
-		agent, played := &j.manifest.Agents[place], p.episodes[place]
-		batch.Encoded = played.encoded
-		batch.Episode(p.adopt(*row, agent.Name, played.count))
-		played.encoded, played.count = batch.Encoded, played.count+1
-		if agent.Repeats = max(agent.Repeats, played.count); !slices.Contains(agent.Sets, p.Set) {
+		agent := &j.manifest.Agents[place]
+		p.episodes[place] = append(p.episodes[place], p.adopt(*row, agent.Name, len(p.episodes[place])))
+		if agent.Repeats = max(agent.Repeats, len(p.episodes[place])); !slices.Contains(agent.Sets, p.Set) {
 			agent.Sets = append(agent.Sets, p.Set)
 		}
 	}
@@ -201,12 +189,13 @@ func (j *Joined) gather(ctx context.Context, name string, run *store.Run, ids ma
 }
 
 // adopt returns the episode as that repeat of the agent on p.
-func (p *puzzle) adopt(e store.Episode, agent string, repeat int) *store.Episode {
+func (p *puzzle) adopt(e store.Episode, agent string, repeat int) store.Episode {
 	e.EpisodeID, e.PuzzleID, e.Set, e.Agent, e.Repeat = rowid.Episode(0, p.Set, p.Index, agent, repeat), p.PuzzleID, p.Set, agent, repeat
 	if e.Outcome == store.Solved && p.Par.Valid {
 		e.Excess = store.Some(e.Moves - p.Par.Value)
 	}
-	return &e
+	e.HintLog = slices.Clone(e.HintLog)
+	return e
 }
 
 // Store writes the tables and the manifest into dir.
@@ -217,7 +206,9 @@ func (j *Joined) Store(dir string) error {
 		for _, p := range j.puzzles {
 			err = cmp.Or(err, tables.Puzzle(&p.Puzzle))
 			for _, place := range slices.Sorted(maps.Keys(p.episodes)) {
-				err = cmp.Or(err, tables.Batch(p.episodes[place].encoded))
+				for i := range p.episodes[place] {
+					err = cmp.Or(err, tables.Episode(&p.episodes[place][i]))
+				}
 			}
 		}
 		return err

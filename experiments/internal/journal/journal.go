@@ -7,19 +7,25 @@
 // the order in which they were finished. A record is whole or absent: one that
 // is cut short or fails its checksums is dropped, and its work is done again.
 //
+// Rows that are too many to hold in memory are saved ahead, in parts. Their record
+// lists the parts, and counts only if all of them are sound.
+//
 // The rows are bytes to this package. Only the build that saved them reads them,
-// since the build is part of the run's name. Formats 1 and 2 differ in them alone.
+// since the build is part of the run's name. So formats 1 to 3 share only their heads.
 package journal
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"iter"
+	"maps"
+	"math/rand/v2"
 	"os"
+	"slices"
 	"sync"
 	"time"
-
-	"github.com/klauspost/compress/s2"
 
 	"github.com/parlab/parlab/internal/usererr"
 )
@@ -32,11 +38,12 @@ type Journal struct {
 	// Damaged tells that Open dropped more than an unfinished last record.
 	Damaged bool
 
-	file *os.File
+	file    *os.File
+	earlier []int64 // the first units of the records that Open found, in order
 
 	mu     sync.Mutex
 	size   int64
-	spans  map[int64]span // by first unit
+	spans  map[int64]span // by first unit, or by Part
 	synced time.Time
 }
 
@@ -65,8 +72,9 @@ func Open(ctx context.Context, path, label string) (_ *Journal, err error) {
 		return nil, usererr.Unwritable(path, err)
 	}
 	if j.size == 0 {
-		return j, j.append(withHead(title, format, append(make([]byte, headSize), label...)))
+		return j, j.append(title, format, []byte(label))
 	}
+	j.earlier = slices.Sorted(maps.Keys(j.spans))
 	return j, nil
 }
 
@@ -89,7 +97,9 @@ func (j *Journal) index(ctx context.Context, label string) error {
 		case err != nil:
 			return err
 		case j.size > 0:
-			j.spans[s.from] = s
+			if s.from < title || j.hasParts(payload) {
+				j.spans[s.from] = s
+			}
 		case s.from == title && s.to > format:
 			return usererr.Newer(j.file.Name(), int(s.to), format)
 		case s.from != title || string(payload) != label:
@@ -101,7 +111,7 @@ func (j *Journal) index(ctx context.Context, label string) error {
 }
 
 func (j *Journal) payload(s span, buf []byte) ([]byte, error) {
-	buf = resize(buf, int(s.size))
+	buf = slices.Grow(buf[:0], int(s.size))[:s.size]
 	if _, err := j.file.ReadAt(buf, s.offset); err != nil {
 		return nil, err
 	}
@@ -111,20 +121,40 @@ func (j *Journal) payload(s span, buf []byte) ([]byte, error) {
 	return buf, nil
 }
 
-// compressed holds scratch space for a record as it is in the file.
-var compressed = sync.Pool{New: func() any { return new([]byte) }}
+// A Part is the key of rows that were saved ahead of their record. It is below any unit.
+type Part int64
 
-// Save appends the rows of the units from up to to.
-func (j *Journal) Save(from, to int64, rows []byte) error {
-	record := compressed.Get().(*[]byte)
-	defer compressed.Put(record)
-	*record = resize(*record, headSize+s2.MaxEncodedLen(len(rows)))
-	size := len(s2.EncodeSnappy((*record)[headSize:], rows))
-	return j.append(withHead(from, to, (*record)[:headSize+size]))
+// SavePart appends rows that count once a record lists them.
+func (j *Journal) SavePart(rows []byte) (Part, error) {
+	key := rand.Int64N(1<<62) - 1<<62 + title
+	return Part(key), j.append(key, key+1, rows)
 }
 
-func (j *Journal) append(h head, record []byte) error {
-	due, err := j.write(h, record)
+// Save appends the record of the units from up to to: some parts, and the rows that follow them.
+func (j *Journal) Save(from, to int64, parts []Part, rows []byte) error {
+	list, _ := binary.Append(nil, binary.LittleEndian, append([]Part{Part(len(parts))}, parts...)) // their size is fixed
+	return j.append(from, to, list, rows)
+}
+
+// split is the inverse of Save.
+func split(payload []byte) (parts []Part, rows []byte, ok bool) {
+	const size = 8
+	if len(payload) < size || binary.LittleEndian.Uint64(payload) >= uint64(len(payload)/size) {
+		return nil, nil, false
+	}
+	parts = make([]Part, binary.LittleEndian.Uint64(payload))
+	n, _ := binary.Decode(payload[size:], binary.LittleEndian, parts) // there is room
+	return parts, payload[size+n:], true
+}
+
+func (j *Journal) hasParts(payload []byte) bool {
+	parts, _, ok := split(payload)
+	return ok && !slices.ContainsFunc(parts, func(p Part) bool { return j.spans[int64(p)].offset == 0 })
+}
+
+// append writes one record, whose payload comes in several slices.
+func (j *Journal) append(from, to int64, payload ...[]byte) error {
+	due, err := j.write(newHead(from, to, payload), payload)
 	if err == nil && due {
 		err = j.file.Sync()
 	}
@@ -134,15 +164,20 @@ func (j *Journal) append(h head, record []byte) error {
 	return nil
 }
 
-func (j *Journal) write(h head, record []byte) (syncDue bool, err error) {
+func (j *Journal) write(h head, payload [][]byte) (syncDue bool, err error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if _, err := j.file.WriteAt(record, j.size); err != nil {
+	last := len(payload) - 1 // only that one is large
+	start := slices.Concat(h.bytes(), slices.Concat(payload[:last]...))
+	if _, err = j.file.WriteAt(start, j.size); err == nil {
+		_, err = j.file.WriteAt(payload[last], j.size+int64(len(start)))
+	}
+	if err != nil {
 		_ = j.file.Truncate(j.size) // Open would drop the stump too
 		return false, err
 	}
 	j.spans[h.from] = span{h, j.size + headSize}
-	j.size += int64(len(record))
+	j.size += headSize + int64(h.size)
 	syncDue = time.Since(j.synced) > syncEvery
 	if syncDue {
 		j.synced = time.Now()
@@ -157,33 +192,56 @@ func (j *Journal) find(from int64) (span, bool) {
 	return s, ok
 }
 
-// Reach returns how far, from one unit towards another, the work is saved without a gap.
-func (j *Journal) Reach(from, to int64) int64 {
-	for from < to {
-		s, ok := j.find(from)
-		if !ok {
-			break
+// Missing yields the stretches, from one unit up to another, that Open found no record of.
+// No record may reach across either end.
+func (j *Journal) Missing(from, to int64) iter.Seq2[int64, int64] {
+	return func(yield func(from, to int64) bool) {
+		first, _ := slices.BinarySearch(j.earlier, from)
+		at := from
+		for _, start := range j.earlier[first:] {
+			if start >= to {
+				break
+			}
+			if at < start && !yield(at, start) {
+				return
+			}
+			s, _ := j.find(start)
+			at = s.to
 		}
-		from = s.to
+		if at < to {
+			yield(at, to)
+		}
 	}
-	return from
 }
 
-// Load returns the rows of the record that starts at the unit, in buf if they
-// fit, and the unit after them. If there is no such record yet, that is from.
-func (j *Journal) Load(from int64, buf []byte) (rows []byte, to int64, err error) {
+var scratch = sync.Pool{New: func() any { return new([]byte) }}
+
+// Load calls take with each part of the record that starts at the unit, and then with its own rows.
+// The bytes last only for the call. It returns the unit after the record, which is from if there is none yet.
+func (j *Journal) Load(from int64, take func(rows []byte) error) (to int64, err error) {
 	s, ok := j.find(from)
 	if !ok {
-		return buf[:0], from, nil
+		return from, nil
 	}
-	payload := compressed.Get().(*[]byte)
-	defer compressed.Put(payload)
-	*payload, err = j.payload(s, *payload)
-	if err != nil {
-		return nil, from, err
+	return s.to, j.read(s, func(payload []byte) error {
+		parts, rows, _ := split(payload)
+		for _, part := range parts {
+			s, _ := j.find(int64(part))
+			if err := j.read(s, take); err != nil {
+				return err
+			}
+		}
+		return take(rows)
+	})
+}
+
+func (j *Journal) read(s span, take func(payload []byte) error) (err error) {
+	buf := scratch.Get().(*[]byte)
+	defer scratch.Put(buf)
+	if *buf, err = j.payload(s, *buf); err != nil {
+		return err
 	}
-	rows, err = s2.Decode(buf[:cap(buf)], *payload)
-	return rows, s.to, err
+	return take(*buf)
 }
 
 // Close lets go of the file.
@@ -198,16 +256,9 @@ func Progress(path string) (units int64) {
 	}
 	defer func() { _ = file.Close() }()
 	for s, err := range scan(file) {
-		if err == nil && s.from != title {
+		if err == nil && s.from > title {
 			units += s.to - s.from
 		}
 	}
 	return units
-}
-
-func resize(buf []byte, n int) []byte {
-	if cap(buf) < n {
-		return make([]byte, n, n+n/4)
-	}
-	return buf[:n]
 }

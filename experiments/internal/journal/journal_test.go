@@ -1,8 +1,9 @@
 package journal
 
 import (
+	"context"
 	"errors"
-	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,31 +25,42 @@ func recovered(t *testing.T, data []byte) (states [3]string, damaged bool, err e
 	}
 	defer func() { _ = j.Close() }()
 	for unit := range states {
-		rows, _, err := j.Load(int64(unit), nil)
+		_, err := j.Load(int64(unit), func(rows []byte) error { states[unit] += string(rows); return nil })
 		if err != nil {
 			return states, j.Damaged, err
 		}
-		states[unit] = string(rows)
 	}
 	return states, j.Damaged, nil
 }
 
-// The sample holds one step for each of the units 2, 0 and 1, in that order.
+// The sample holds rows for each of the units 2, 0 and 1, in that order. Those of 0 are in two parts and a record.
 func sample(t testing.TB) []byte {
-	data, err := os.ReadFile("testdata/v1.journal")
+	path := filepath.Join(t.TempDir(), "work.journal")
+	j, err := Open(context.Background(), path, "sample")
 	if err != nil {
 		t.Fatal(err)
 	}
+	first, errFirst := j.SavePart([]byte("a "))
+	errLast := j.Save(2, 3, nil, []byte("last"))
+	second, errSecond := j.SavePart([]byte("long "))
+	err = errors.Join(errFirst, errLast, errSecond, j.Save(0, 1, []Part{first, second}, []byte("one")), j.Save(1, 2, nil, []byte("middle")), j.Close())
+	if err != nil || Progress(path) != 3 {
+		t.Fatalf("%d units are saved, %v", Progress(path), err)
+	}
+	data, _ := os.ReadFile(path)
 	return data
 }
 
+func TestAnEarlierReleasesProgressIsRead(t *testing.T) {
+	if units := Progress("testdata/v1.journal"); units != 3 {
+		t.Errorf("it holds %d units, want 3", units)
+	}
+}
+
 func TestNoFlipOrCutIsMisread(t *testing.T) {
-	data := sample(t)
-	want, damaged, err := recovered(t, data)
-	for unit, row := range want {
-		if damaged || err != nil || !strings.Contains(row, fmt.Sprintf("ABB/BAAA/B/-\x031>3%c", unit)) {
-			t.Fatalf("the stored sample gives %q, %v, %v", want, damaged, err)
-		}
+	data, want := sample(t), [3]string{"a long one", "middle", "last"}
+	if got, damaged, err := recovered(t, data); got != want || damaged || err != nil {
+		t.Fatalf("the sample gives %q, %v, %v", got, damaged, err)
 	}
 	for i := range data {
 		flipped := slices.Clone(data)
@@ -68,8 +80,10 @@ func TestNoFlipOrCutIsMisread(t *testing.T) {
 }
 
 func TestNewerAndForeignJournalsAreRefused(t *testing.T) {
-	_, newer := withHead(title, format+1, append(make([]byte, headSize), "sample"...))
-	_, foreign := withHead(title, format, append(make([]byte, headSize), "another"...))
+	titled := func(format int64, label string) []byte {
+		return append(newHead(title, format, [][]byte{[]byte(label)}).bytes(), label...)
+	}
+	newer, foreign := titled(format+1, "sample"), titled(format, "another")
 	for want, data := range map[string][]byte{"newer": newer, "another run": foreign} {
 		if _, _, err := recovered(t, data); !errors.Is(err, usererr.ErrInput) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want bad input with %q", err, want)
@@ -86,17 +100,20 @@ func FuzzOpen(f *testing.F) {
 	})
 }
 
-func TestSavedRowsAreLoadedAfterReopening(t *testing.T) {
+func TestWhatIsMissingLiesBetweenTheRecords(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "work.journal")
 	j, err := Open(t.Context(), path, "sample")
+	if err == nil {
+		err = errors.Join(j.Save(7, 8, nil, nil), j.Save(2, 4, nil, nil), j.Save(4, 5, nil, nil), j.Save(10, 11, nil, nil), j.Close())
+	}
+	if err == nil {
+		j, err = Open(t.Context(), path, "sample")
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := errors.Join(j.Save(2, 3, []byte("last")), j.Save(0, 2, []byte("first")), j.Close()); err != nil {
-		t.Fatal(err)
-	}
-	data, _ := os.ReadFile(path)
-	if got, damaged, err := recovered(t, data); got != [3]string{"first", "", "last"} || damaged || err != nil || Progress(path) != 3 {
-		t.Errorf("got %q, %t, %v, and %d units", got, damaged, err, Progress(path))
+	defer func() { _ = j.Close() }()
+	if got, want := maps.Collect(j.Missing(0, 10)), map[int64]int64{0: 2, 5: 7, 8: 10}; !maps.Equal(got, want) {
+		t.Errorf("missing are %v, want %v", got, want)
 	}
 }

@@ -19,7 +19,7 @@ type head struct {
 const (
 	headSize = 8 + 8 + 4 + 4 + 4
 	title    = -1
-	format   = 2
+	format   = 3
 )
 
 var errDamaged = errors.New("a record is damaged")
@@ -28,16 +28,19 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 func checksum(data []byte) uint32 { return crc32.Checksum(data, castagnoli) }
 
-// withHead fills in the head, for which the record has left room.
-func withHead(from, to int64, record []byte) (head, []byte) {
-	payload, le := record[headSize:], binary.LittleEndian
-	h := head{from, to, uint32(len(payload)), checksum(payload)}
-	le.PutUint64(record, uint64(from))
-	le.PutUint64(record[8:], uint64(to))
-	le.PutUint32(record[16:], h.size)
-	le.PutUint32(record[20:], h.sum)
-	le.PutUint32(record[24:], checksum(record[:24]))
-	return h, record
+func newHead(from, to int64, payload [][]byte) head {
+	h := head{from: from, to: to}
+	for _, data := range payload {
+		h.size, h.sum = h.size+uint32(len(data)), crc32.Update(h.sum, castagnoli, data)
+	}
+	return h
+}
+
+func (h head) bytes() []byte {
+	le := binary.LittleEndian
+	data := le.AppendUint64(le.AppendUint64(make([]byte, 0, headSize), uint64(h.from)), uint64(h.to))
+	data = le.AppendUint32(le.AppendUint32(data, h.size), h.sum)
+	return le.AppendUint32(data, checksum(data))
 }
 
 func parseHead(data *[headSize]byte) (h head, sound bool) {

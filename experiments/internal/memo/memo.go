@@ -62,11 +62,8 @@ func (m *memo) recall(piece int64, result any) (known bool, err error) {
 	if m == nil {
 		return false, nil
 	}
-	text, next, err := m.journal.Load(piece, nil)
-	if err != nil || next == piece {
-		return false, err
-	}
-	return true, json.Unmarshal(text, result)
+	next, err := m.journal.Load(piece, func(text []byte) error { return json.Unmarshal(text, result) })
+	return next > piece, err
 }
 
 func (m *memo) keep(piece int64, result any) error {
@@ -77,5 +74,5 @@ func (m *memo) keep(piece int64, result any) error {
 	if err != nil {
 		return err
 	}
-	return m.journal.Save(piece, piece+1, text)
+	return m.journal.Save(piece, piece+1, nil, text)
 }
