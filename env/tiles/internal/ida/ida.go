@@ -169,6 +169,11 @@ func (w *worker) poll() bool {
 }
 
 func (w *worker) run(c cursor, at uint16, left int) bool {
-	estimate := c.estimate()
-	return estimate == 0 || estimate <= left && c.search(w, at, left)
+	if estimate := c.estimate(); estimate == 0 || estimate > left {
+		return estimate == 0
+	}
+	if p, ok := c.(*patternCursor); ok && p.tables.large {
+		return p.sweep(w, at, left)
+	}
+	return c.search(w, at, left)
 }

@@ -180,3 +180,29 @@ func TestASearchCutShortSaysSo(t *testing.T) {
 		}
 	}
 }
+
+// The large tables take too long to build here, and a sweep works on the small ones too.
+func TestASweepVisitsWhatAPlainSearchDoes(t *testing.T) {
+	rng, plain := rand.New(rand.NewPCG(2, 2)), mustOpen(t, 4)
+	sweeping := *plain
+	sweeping.large = true
+	for range 30 {
+		board := goal(4)
+		for range 300 {
+			plain.slideOn(board, uint8(rng.IntN(4)))
+		}
+		for bound, found := plain.Place(board).Estimate(), false; !found; bound += 2 {
+			want, got := plain.Place(board).Search(t.Context(), bound, NoLimit, 1), sweeping.Place(board).Search(t.Context(), bound, NoLimit, 1)
+			if found = want.Found; got.Found != found || len(got.Route) != len(want.Route) || !found && got.Nodes != want.Nodes {
+				t.Fatalf("%v within %d gives %+v, want %+v", board, bound, got, want)
+			}
+			end := slices.Clone(board)
+			for _, slide := range got.Route {
+				plain.slideOn(end, slide)
+			}
+			if found && !slices.Equal(end, goal(4)) {
+				t.Fatalf("%v leads %v to %v", got.Route, board, end)
+			}
+		}
+	}
+}

@@ -20,6 +20,7 @@ const (
 // Tables is all that searches on boards of one shape share. It is read-only.
 type Tables struct {
 	Shape
+	large     bool
 	automaton automaton
 	// open[gap] has a bit for each legal slide.
 	open    [maxCells]uint16
@@ -62,12 +63,13 @@ func Open(ctx context.Context, shape Shape, large bool) (*Tables, error) {
 	}
 	return openedTables[shape.Rows][shape.Columns][shape.GapHome][tier].get(ctx, func(ctx context.Context) (*Tables, error) {
 		label := fmt.Sprintf("tiles-%dx%d-%s", shape.Rows, shape.Columns, [...]string{"small", "large"}[tier])
-		return newTables(ctx, shape, shape.partitions(tier == 1), label)
+		return newTables(ctx, shape, tier == 1, label)
 	})
 }
 
-func newTables(ctx context.Context, shape Shape, partitions [2]pdb.Partition, label string) (t *Tables, err error) {
-	t = &Tables{Shape: shape}
+func newTables(ctx context.Context, shape Shape, large bool, label string) (t *Tables, err error) {
+	t = &Tables{Shape: shape, large: large}
+	partitions := shape.partitions(large)
 	for slide := range t.strides {
 		t.strides[slide] = uint8(stride(t.Columns, uint8(slide)))
 	}

@@ -78,6 +78,26 @@ func (t *Table) Step(e Entry, s *Slide) Entry {
 	return e - (Entry(t.bits[i/8]>>(i%8))<<57^e)&(1<<57)
 }
 
+// A Probe is a Step that has yet to read the table. Many can be aimed first and
+// then read together, so that their cache misses overlap.
+type Probe struct {
+	entry Entry
+	at    *byte
+	bit   uint8
+}
+
+// Aim makes p the probe of a Step.
+func (t *Table) Aim(p *Probe, e Entry, s *Slide) {
+	e = e ^ Entry(s.cells) + 1<<56
+	i := uint64(e.order())*t.rowBits + t.cohort(e.taken(), s.from)
+	p.entry, p.at, p.bit = e, &t.bits[i/8], uint8(i)
+}
+
+// Read returns what the Step would.
+func (p *Probe) Read() Entry {
+	return p.entry - (Entry(*p.at>>(p.bit%8))<<57^p.entry)&(1<<57)
+}
+
 // Lookup returns the entry of a board, given as its tiles in reading order. It
 // finds the distance by walking downhill to the goal, so it costs as much as
 // some dozens of slides.
