@@ -2,7 +2,7 @@ package env
 
 // Features describe a position to the learner, which guesses the moves left as
 // the game's Score plus one learned weight for each feature that is present.
-// Weights are never negative, so Score should err low.
+// Score should err low, since weights are never negative unless a position has over 500 features.
 type Features struct {
 	// For returns the features of positions like s, or an error if the game has
 	// none for that size.

@@ -13,10 +13,10 @@ const maxWidth = beam.MaxWidth
 // shortRoute returns a route for a solvable board, or nil if ctx is cancelled.
 // The same width gives the same route; a greater one costs in proportion, and
 // tends to give a shorter.
-func (b *Board) shortRoute(ctx context.Context, width int) (route []env.Action, nodes int64) {
+func (b *Board) shortRoute(ctx context.Context, effort beam.Effort) (route []env.Action, nodes int64) {
 	v := b.view()
 	cornered, rest := v.cornered()
-	route, nodes = beam.Route(ctx, b.Rows(), b.Columns(), cornered.cells, width)
+	route, nodes = beam.Route(ctx, b.Rows(), b.Columns(), cornered.cells, effort)
 	switch {
 	case route != nil:
 		return v.route(joined(route, rest)), nodes

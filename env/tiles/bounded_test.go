@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/parlab/parlab/env/tiles/internal/beam"
 	"github.com/parlab/parlab/internal/seed"
 	"github.com/parlab/parlab/internal/testenv"
 )
@@ -14,7 +15,7 @@ import (
 func shortRoutes(t testing.TB, boards []*Board, width int) (slides int, nodes int64) {
 	t.Helper()
 	for _, b := range boards {
-		route, spent := b.shortRoute(t.Context(), width)
+		route, spent := b.shortRoute(t.Context(), beam.Effort{Width: width})
 		if end, _, err := game.Replay(b, route); route == nil || err != nil || !end.Solved() {
 			t.Fatalf("width %d leaves %s at %s: %v", width, b, end, err)
 		}
@@ -70,9 +71,9 @@ func TestShortRoutesUndoAFewSlides(t *testing.T) {
 
 func TestAShortRouteDependsOnNoEarlierSearch(t *testing.T) {
 	boards := uniformBoards(6, 2)
-	first, _ := boards[0].shortRoute(t.Context(), 50)
-	boards[1].shortRoute(t.Context(), 3000)
-	if again, _ := boards[0].shortRoute(t.Context(), 50); !slices.Equal(first, again) {
+	first, _ := boards[0].shortRoute(t.Context(), beam.Effort{Width: 50})
+	boards[1].shortRoute(t.Context(), beam.Effort{Width: 3000})
+	if again, _ := boards[0].shortRoute(t.Context(), beam.Effort{Width: 50}); !slices.Equal(first, again) {
 		t.Errorf("the route was %s, and then %s", formatRoute(first), formatRoute(again))
 	}
 }
@@ -80,7 +81,7 @@ func TestAShortRouteDependsOnNoEarlierSearch(t *testing.T) {
 func TestACancelledShortRouteIsNil(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if route, nodes := uniformBoards(8, 1)[0].shortRoute(ctx, 1000); route != nil || nodes != 0 {
+	if route, nodes := uniformBoards(8, 1)[0].shortRoute(ctx, beam.Effort{Width: 1000}); route != nil || nodes != 0 {
 		t.Errorf("it gave %d slides for %d nodes", len(route), nodes)
 	}
 }

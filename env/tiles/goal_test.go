@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/env/tiles/internal/beam"
 	"github.com/parlab/parlab/internal/seed"
 )
 
@@ -116,7 +117,7 @@ func TestTheMethodAndTheBeamSolveEveryShapeForAnyGoal(t *testing.T) {
 				t.Fatalf("from %s, the method ends at %s after %d slides", b, &along, made)
 			}
 			if i < 4 {
-				route, _ := b.shortRoute(t.Context(), firstWidth)
+				route, _ := b.shortRoute(t.Context(), beam.Effort{Width: firstWidth})
 				if end, _, err := game.Replay(b, route); err != nil || !end.Solved() {
 					t.Fatalf("from %s, the beam ends at %s: %v", b, end, err)
 				}

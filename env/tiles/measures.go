@@ -10,12 +10,12 @@ import (
 
 var measures = &env.Measures{
 	List: []env.Measure{
-		{Name: "manhattan", Whole: true, About: "the sum over tiles of the rows and columns between each and its own cell"},
-		{Name: "linear_conflicts", Whole: true, About: "tiles that must leave their own row or column for others to pass; each costs two slides beyond manhattan"},
-		{Name: "in_place", Whole: true, About: "tiles on their own cells"},
-		{Name: "par_lead", Whole: true, About: "par less manhattan; null unless par is proved"},
-		{Name: "method_length", Whole: true, About: "slides that the row and column method takes; null if unsolvable"},
-		{Name: "search_effort", Whole: true, About: "nodes that IDA* visits to prove par with the small tables; null unless par is proved within 20 million"},
+		{Name: "manhattan", Label: "tiles' distance from their cells", Whole: true, About: "the sum over tiles of the rows and columns between each and its own cell"},
+		{Name: "linear_conflicts", Label: "tiles in each other's way", Whole: true, About: "tiles that must leave their own row or column for others to pass; each costs two slides beyond manhattan"},
+		{Name: "in_place", Label: "tiles in place", Whole: true, About: "tiles on their own cells"},
+		{Name: "par_lead", Label: "par less the tiles' distance", Whole: true, About: "par less manhattan; null unless par is proved"},
+		{Name: "method_length", Label: "moves by the row and column method", Whole: true, About: "slides that the row and column method takes; null if unsolvable"},
+		{Name: "search_effort", Label: "work needed to prove par", Whole: true, About: "nodes that IDA* visits to prove par with the small tables; null unless par is proved within 20 million"},
 	},
 	Take: takeMeasures,
 }

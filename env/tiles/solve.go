@@ -158,7 +158,11 @@ func (sv *solver) nextWidth() int {
 		return 0
 	}
 	// The last beam should be the widest that fits, so skip a step that would crowd it out.
-	affordable := float64(sv.width) * 0.85 * (1 - sv.spent()) / max(sv.beamShare, 1e-12)
+	margin := 0.85
+	if sv.search.Nodes == 0 { // under a time limit alone, a beam narrows by itself
+		margin = 1.2
+	}
+	affordable := float64(sv.width) * margin * (1 - sv.spent()) / max(sv.beamShare, 1e-12)
 	width := sv.width * widthGrowth
 	if !inReach && affordable < float64(width*widthGrowth) {
 		width = int(affordable)
@@ -208,7 +212,12 @@ func (sv *solver) raiseBound(ctx context.Context) {
 
 func (sv *solver) shorten(ctx context.Context, width int) {
 	before := sv.spent()
-	route, nodes := sv.board.shortRoute(ctx, width)
+	effort := beam.Effort{Width: width, Threads: sv.search.Threads}
+	if sv.search.Time > 0 && sv.route != nil {
+		spare := sv.search.Time / 16 // for a late beam, and else for the lower bound
+		effort.Deadline, effort.Slides = sv.start.Add(sv.search.Time-spare), len(sv.route)
+	}
+	route, nodes := sv.board.shortRoute(ctx, effort)
 	sv.beamNodes += nodes
 	sv.width, sv.beamShare = width, sv.spent()-before
 	if route != nil && (sv.route == nil || len(route) < len(sv.route)) {

@@ -21,6 +21,7 @@ type Spec struct {
 	preset   *env.Preset
 	puzzles  fromspec.Puzzles
 	excluded *env.Barred
+	beam     int
 }
 
 // keys are the table [train]'s own.
@@ -96,24 +97,30 @@ func (s *Spec) readPreset(table spec.Table) (err error) {
 	if err != nil {
 		return table.At("preset", err)
 	}
-	if learn.IsLarge(s.preset.Game(), set, s.preset.Goal) { // the usual defaults would learn nothing
-		if !table.Has("rate") {
-			s.keys.Rate = 0.0001
-		}
-		if !table.Has("depth") {
-			s.keys.Depth = 2000
-		}
-		if !table.Has("ceiling") {
-			s.keys.Ceiling = 300
-		}
+	if learn.IsLarge(s.preset.Game(), set, s.preset.Goal) {
+		s.learnFromBeams(table)
 	}
 	return nil
+}
+
+// learnFromBeams sets the method, and the defaults, of a large puzzle.
+func (s *Spec) learnFromBeams(table spec.Table) {
+	s.beam = 64
+	if !table.Has("rate") {
+		s.keys.Rate = 0.00007
+	}
+	if !table.Has("depth") {
+		s.keys.Depth = 2000
+	}
+	if !table.Has("ceiling") {
+		s.keys.Ceiling = 300
+	}
 }
 
 func (s *Spec) recipe(exclude *env.Barred) learn.Recipe {
 	k := &s.keys
 	return learn.Recipe{
-		Seed: s.Seed, Updates: k.Updates, Depth: k.Depth, Lookahead: k.Lookahead,
+		Seed: s.Seed, Updates: k.Updates, Depth: k.Depth, Beam: s.beam, Lookahead: k.Lookahead,
 		Rate: k.Rate, Explore: k.Explore, Ceiling: k.Ceiling, Exclude: exclude,
 	}
 }

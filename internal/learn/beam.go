@@ -1,11 +1,11 @@
 package learn
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/keytable"
 )
 
 // A Beam plays by a guesser. At each depth it keeps the positions with the
@@ -15,12 +15,14 @@ type Beam struct {
 	Guesser env.Guesser
 	Width   int
 
+	watch       func(layer []place) // if set, it sees each layer after the first
 	layer, next []place
 	states      [2][]env.State // the memory of the two layers
 	options     []env.Option
 	steps       []step // to every position that was kept
 	children    []child
-	seen        map[uint64]struct{}
+	ranked      []int64 // each child's guess and index, in order
+	seen        keytable.Table
 }
 
 // A place is a position in the beam, and the index of the step that led there.
@@ -49,11 +51,8 @@ const (
 // Route returns moves from start, at most limit, and how many positions it rated.
 // If the moves do not solve the puzzle, they lead to the best of the last layer.
 func (b *Beam) Route(ctx context.Context, start env.State, limit int) (route []env.Action, nodes int64) {
-	if b.seen == nil {
-		b.seen = map[uint64]struct{}{}
-	}
-	clear(b.seen)
-	b.seen[start.Key()] = struct{}{}
+	b.seen.Clear()
+	b.seen.Add(start.Key())
 	b.steps = append(b.steps[:0], step{move: env.NoMove})
 	b.layer = append(b.layer[:0], place{state: start, guess: b.Guesser.Guess(start)})
 	for depth := 0; depth < limit && !b.layer[0].state.Solved() && len(b.steps) < maxKept && ctx.Err() == nil; depth++ {
@@ -64,6 +63,9 @@ func (b *Beam) Route(ctx context.Context, start env.State, limit int) (route []e
 			break
 		}
 		b.layer, b.next = b.next, b.layer
+		if b.watch != nil {
+			b.watch(b.layer)
+		}
 	}
 	for at := b.layer[0].step; at > 0; at = b.steps[at].before {
 		route = append(route, b.steps[at].move)
@@ -84,19 +86,19 @@ func (b *Beam) expand(ctx context.Context) {
 			b.children = append(b.children, child{option, int32(i)})
 		}
 	}
-	slices.SortFunc(b.children, func(x, y child) int {
-		if x.Guess != y.Guess {
-			return cmp.Compare(x.Guess, y.Guess)
-		}
-		return cmp.Or(cmp.Compare(x.parent, y.parent), cmp.Compare(x.Move, y.Move))
-	})
+	b.ranked = b.ranked[:0]
+	for i, c := range b.children {
+		b.ranked = append(b.ranked, int64(c.Guess)<<32|int64(i))
+	}
+	slices.Sort(b.ranked)
 }
 
 // keep makes the next layer of the best new children, in the given memory, or
 // else of a solved one alone.
 func (b *Beam) keep(states *[]env.State) {
 	b.next = b.next[:0]
-	for _, c := range b.children {
+	for _, rank := range b.ranked {
+		c := b.children[uint32(rank)]
 		if len(b.next) == b.Width {
 			return
 		}
@@ -107,9 +109,9 @@ func (b *Beam) keep(states *[]env.State) {
 		s := (*states)[len(b.next)]
 		s.Set(parent.state)
 		s.Apply(c.Move)
-		known := len(b.seen)
-		b.seen[s.Key()] = struct{}{}
-		if len(b.seen) > known {
+		known := b.seen.Len()
+		b.seen.Add(s.Key())
+		if b.seen.Len() > known {
 			b.next = append(b.next, place{s, c.Guess, int32(len(b.steps))})
 			b.steps = append(b.steps, step{parent.step, c.Move})
 		}

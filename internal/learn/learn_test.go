@@ -55,6 +55,7 @@ func TestWeightsDependOnTheSeedAndNotOnTheWorkers(t *testing.T) {
 		r := recipe(3)
 		if solved == solved6x6 {
 			r = recipe(2)
+			r.Beam, r.Rate = 4, 0.0001
 		}
 		r.Lookahead = 1
 		alone := trained(t, g, goal, r, 1)

@@ -27,11 +27,12 @@ type Model struct {
 }
 
 // A model file holds, in order: a line with the signature and the version; a
-// line of JSON; the weights as unsigned varints, under DEFLATE; and the SHA-256
-// of all that.
+// line of JSON; the weights as varints, under DEFLATE; and the SHA-256 of all
+// that. The varints are unsigned in version 1, and signed in version 2, which
+// only a model with a negative weight needs.
 const (
-	signature = "parlab model "
-	version   = 1
+	signature        = "parlab model "
+	unsigned, signed = 1, 2
 
 	maxFeatures = 1 << 24
 	maxFileSize = 64 << 20
@@ -41,11 +42,18 @@ const (
 func (m *Model) Encode() []byte {
 	// None of these calls can fail: the values are plain, and the writer is memory.
 	header, _ := json.Marshal(m)
-	file := bytes.NewBuffer(fmt.Appendf(nil, "%s%d\n%s\n", signature, version, header))
-	var varints []byte
-	for _, w := range m.Weights {
-		varints = binary.AppendUvarint(varints, uint64(w))
+	version, varints := unsigned, []byte(nil)
+	if slices.ContainsFunc(m.Weights, func(w int16) bool { return w < 0 }) {
+		version = signed
 	}
+	for _, w := range m.Weights {
+		if version == signed {
+			varints = binary.AppendVarint(varints, int64(w))
+		} else {
+			varints = binary.AppendUvarint(varints, uint64(w))
+		}
+	}
+	file := bytes.NewBuffer(fmt.Appendf(nil, "%s%d\n%s\n", signature, version, header))
 	deflate, _ := flate.NewWriter(file, flate.HuffmanOnly)
 	_, _ = deflate.Write(varints)
 	_ = deflate.Close()
@@ -66,17 +74,18 @@ func Decode(r io.Reader) (*Model, error) {
 	if !ok {
 		return nil, usererr.Errorf("this is no model; name a file that parlab train wrote")
 	}
-	if v, _ := strconv.Atoi(number); v > version {
-		return nil, usererr.Newer("the model", v, version)
+	version, _ := strconv.Atoi(number)
+	if version > signed {
+		return nil, usererr.Newer("the model", version, signed)
 	}
 	end := len(file) - sha256.Size
 	if end <= len(first) || sha256.Sum256(file[:end]) != [sha256.Size]byte(file[end:]) {
 		return nil, errDamaged
 	}
-	return decodeBody(file[len(first)+1 : end])
+	return decodeBody(file[len(first)+1:end], version)
 }
 
-func decodeBody(body []byte) (*Model, error) {
+func decodeBody(body []byte, version int) (*Model, error) {
 	header, packed, _ := bytes.Cut(body, []byte("\n"))
 	m := new(Model)
 	if json.Unmarshal(header, m) != nil {
@@ -84,16 +93,24 @@ func decodeBody(body []byte) (*Model, error) {
 	}
 	varints := bufio.NewReader(flate.NewReader(bytes.NewReader(packed)))
 	for {
-		w, err := binary.ReadUvarint(varints)
+		w, err := readWeight(varints, version)
 		if errors.Is(err, io.EOF) {
 			m.Weights = slices.Clip(m.Weights)
 			return m, nil
 		}
-		if err != nil || w > maxWeight || len(m.Weights) == maxFeatures {
+		if err != nil || w > maxWeight || w < -maxWeight || len(m.Weights) == maxFeatures {
 			return nil, errDamaged
 		}
 		m.Weights = append(m.Weights, int16(w))
 	}
+}
+
+func readWeight(r io.ByteReader, version int) (int64, error) {
+	if version == signed {
+		return binary.ReadVarint(r)
+	}
+	w, err := binary.ReadUvarint(r)
+	return int64(min(w, maxWeight+1)), err
 }
 
 // Plays returns an error unless the model is one of that game.

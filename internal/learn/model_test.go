@@ -32,6 +32,15 @@ func TestTheStoredModelStillPlays(t *testing.T) {
 	}
 }
 
+func TestNegativeWeightsAreStoredAsVersion2(t *testing.T) {
+	want := &learn.Model{Game: "tiles", Features: "6x6", Updates: 8192, Weights: []int16{0, -1, 300, -4032}}
+	stored, err := os.ReadFile("testdata/signed-v2.model")
+	must(t, err)
+	if got, err := learn.Decode(bytes.NewReader(stored)); err != nil || !reflect.DeepEqual(got, want) || !bytes.Equal(want.Encode(), stored) {
+		t.Errorf("the sample holds %+v, %v", got, err)
+	}
+}
+
 func TestAModelRefusesOtherPuzzles(t *testing.T) {
 	model, err := learn.Decode(bytes.NewReader(storedModel(t)))
 	must(t, err)
@@ -61,7 +70,7 @@ func TestEveryDamageIsNoticed(t *testing.T) {
 		}
 	}
 	for want, file := range map[string][]byte{
-		"newer parlab": bytes.Replace(stored, []byte("model 1"), []byte("model 2"), 1),
+		"newer parlab": bytes.Replace(stored, []byte("model 1"), []byte("model 3"), 1),
 		"damaged":      stored[:len(stored)-1],
 		"no model":     []byte("id,puzzle\n"),
 	} {

@@ -7,13 +7,15 @@
 // start from scrambles of growing depth, and each position on the way has its
 // guess moved towards the best guess some moves ahead, plus those moves.
 //
+// On long routes, what matters most is how a beam ranks near kin. So a large puzzle also learns
+// from its own beams: each position on a route is taught to rank ahead of those that it outlived.
+//
 // All arithmetic is in whole numbers and all chance comes from the seed, so the
 // same recipe gives the same weights on any processor and any number of workers.
 package learn
 
 import (
 	"context"
-	"math"
 
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/job"
@@ -27,6 +29,9 @@ type Recipe struct {
 	Updates int64
 	// Depth is that of the deepest scrambles.
 	Depth int
+	// Beam is the width of the beams that a large puzzle learns from, or else zero.
+	// Only with a beam may weights fall below zero.
+	Beam int
 	// Lookahead is how many moves ahead a target is taken from.
 	Lookahead int
 	// Rate is the share of a position's error that is added to each of its
@@ -35,7 +40,7 @@ type Recipe struct {
 	// Explore is the chance that a walk makes a random move, not the best.
 	Explore float64
 	// Ceiling is the most moves by which a target exceeds the score. It is what
-	// a dead end is worth. A large puzzle's beams go half as many moves again.
+	// a dead end is worth, and where a beam gives up.
 	Ceiling int
 	// Exclude holds positions that are never trained on.
 	Exclude *env.Barred
@@ -70,12 +75,11 @@ type Trainer struct {
 	set    *env.FeatureSet
 	rounds int // in all
 	fitted int // rounds so far
-	large  bool
 
 	fine            []int32
 	weights         []int16 // fine, rounded
 	guessers        func() env.Guesser
-	walkers         [lanes]*walker
+	collectors      [lanes]collector
 	ready, underway []sample
 	walked          int // rounds so far
 }
@@ -85,6 +89,15 @@ type sample struct {
 	state  env.State
 	sum    int32
 	barred bool
+	// If raced, winner beat rival in a beam, and the rival's score is higher by lead.
+	raced         bool
+	winner, rival env.State
+	lead          int32
+}
+
+// A collector overwrites samples, from scrambles of up to that depth.
+type collector interface {
+	collect(ctx context.Context, samples []sample, guesser env.Guesser, depth int, stream seed.Seed) error
 }
 
 // Trainable returns the features of positions like goal, or what the game lacks for training on them.
@@ -108,19 +121,31 @@ func NewTrainer(g *env.Game, goal env.State, recipe Recipe) (*Trainer, error) {
 	for i, w := range recipe.Start {
 		t.fine[i] = int32(w) << finePlaces
 	}
-	t.large = IsLarge(g, set, goal)
-	for lane := range t.walkers {
-		t.walkers[lane] = newWalker(g, goal, recipe, t.large)
+	if recipe.Beam > 0 {
+		t.stagger()
+	}
+	for lane := range t.collectors {
+		w := newWalker(g, goal, recipe)
+		if t.collectors[lane] = w; recipe.Beam > 0 {
+			t.collectors[lane] = newRacer(w)
+		}
 	}
 	for range Round {
-		t.ready, t.underway = append(t.ready, sample{state: goal.Clone()}), append(t.underway, sample{state: goal.Clone()})
+		t.ready, t.underway = append(t.ready, newSample(goal, recipe)), append(t.underway, newSample(goal, recipe))
 	}
 	t.publish()
 	return t, nil
 }
 
-// IsLarge reports whether a position far from the goal has many hundreds of features. Such
-// a puzzle is walked from a beam's positions, and fitted by its rounded weights.
+func newSample(goal env.State, recipe Recipe) sample {
+	if recipe.Beam > 0 {
+		return sample{state: goal.Clone(), winner: goal.Clone(), rival: goal.Clone()}
+	}
+	return sample{state: goal.Clone()}
+}
+
+// IsLarge reports whether a position far from the goal has many hundreds of features.
+// Greedy walks fail on such a puzzle, so its recipe needs a Beam.
 func IsLarge(g *env.Game, set *env.FeatureSet, goal env.State) bool {
 	const depth, many = 1000, 500
 	s := goal.Clone()
@@ -145,10 +170,10 @@ func (t *Trainer) Step(ctx context.Context, workers int) error {
 	for want := t.fitted + 1; t.fitted < want; t.walked++ {
 		guessers := t.guessers
 		// The first task fits the last round's samples, while the others walk for the next.
-		err := job.Each(ctx, workers, 1+len(t.walkers), func(ctx context.Context, _, task int) error {
+		err := job.Each(ctx, workers, 1+len(t.collectors), func(ctx context.Context, _, task int) error {
 			if lane := task - 1; lane >= 0 {
 				stream := seed.Seed(t.recipe.Seed).Name("walks").Index(t.walked).Index(lane)
-				return t.walkers[lane].collect(ctx, t.underway[lane*laneSamples:][:laneSamples], guessers(), t.depth(), stream)
+				return t.collectors[lane].collect(ctx, t.underway[lane*laneSamples:][:laneSamples], guessers(), t.depth(), stream)
 			}
 			if t.walked > 0 {
 				t.fit()
@@ -166,43 +191,4 @@ func (t *Trainer) Step(ctx context.Context, workers int) error {
 // depth is that of the deepest scrambles now. It grows for a tenth of training.
 func (t *Trainer) depth() int {
 	return min(t.recipe.Depth, 1+int(int64(t.recipe.Depth)*10*int64(t.walked)/int64(t.rounds)))
-}
-
-// fit is stochastic gradient descent on the squared error, kept within bounds.
-func (t *Trainer) fit() {
-	const ratePlaces = 24
-	rate := int64(math.Ldexp(t.recipe.Rate, ratePlaces)) >> (5 * t.fitted / t.rounds)
-	// Targets come from rounded weights. Over many features the roundings add up to whole
-	// moves, so a large puzzle's error must be that of the rounded weights too.
-	// Its samples are also taken out of order, since those of one walk are much alike.
-	half, kept, stride := int32(0), int32(-1), 1
-	if t.large {
-		half, kept, stride = 1<<(finePlaces-1), -1<<finePlaces, 3129 // any odd stride meets each sample once
-	}
-	var present []int32
-	for i := range Round {
-		s := t.ready[i*stride%Round]
-		if s.barred {
-			continue
-		}
-		present = t.set.Present(s.state, present[:0])
-		miss := int64(s.sum) << finePlaces
-		for _, feature := range present {
-			miss -= int64((t.fine[feature] + half) & kept)
-		}
-		step := miss * rate >> ratePlaces
-		for _, feature := range present {
-			t.fine[feature] = int32(min(max(int64(t.fine[feature])+step, 0), maxWeight<<finePlaces))
-		}
-	}
-	t.fitted++
-	t.publish()
-}
-
-func (t *Trainer) publish() {
-	t.weights = make([]int16, len(t.fine))
-	for i, w := range t.fine {
-		t.weights[i] = int16((w + 1<<(finePlaces-1)) >> finePlaces)
-	}
-	t.guessers = compile(t.game, t.set, t.weights)
 }

@@ -18,12 +18,10 @@ const walkLength = 32
 type walker struct {
 	game    *env.Game
 	recipe  Recipe
-	large   bool
 	guesser env.Guesser
 	source  rand.PCG
 	rng     *rand.Rand // draws from source
 	visited []uint64
-	beam    Beam
 	// plies[0] is where the walk is, and the others are its lookahead.
 	plies []ply
 }
@@ -33,8 +31,8 @@ type ply struct {
 	options []env.Option
 }
 
-func newWalker(g *env.Game, goal env.State, recipe Recipe, large bool) *walker {
-	w := &walker{game: g, recipe: recipe, large: large, plies: make([]ply, recipe.Lookahead+1)}
+func newWalker(g *env.Game, goal env.State, recipe Recipe) *walker {
+	w := &walker{game: g, recipe: recipe, plies: make([]ply, recipe.Lookahead+1)}
 	w.rng = rand.New(&w.source)
 	for i := range w.plies {
 		w.plies[i].state = goal.Clone()
@@ -42,37 +40,14 @@ func newWalker(g *env.Game, goal env.State, recipe Recipe, large bool) *walker {
 	return w
 }
 
-// collect overwrites the samples, with walks from scrambles of up to that depth.
 func (w *walker) collect(ctx context.Context, samples []sample, guesser env.Guesser, depth int, stream seed.Seed) error {
 	w.guesser = guesser
 	stream.Reset(&w.source)
 	for len(samples) > 0 && ctx.Err() == nil {
 		w.game.Scramble(w.plies[0].state, 1+w.rng.IntN(depth), w.rng)
-		if w.large {
-			samples = samples[w.followBeam(ctx, samples):]
-		} else {
-			samples = samples[w.walk(ctx, samples[:min(walkLength, len(samples))]):]
-		}
+		samples = samples[w.walk(ctx, samples[:min(walkLength, len(samples))]):]
 	}
 	return ctx.Err()
-}
-
-// followBeam is walk for a large puzzle, where greedy play never gets far from a scramble. Short
-// walks start all along a narrow beam's route, and so also wherever the beam loses its way.
-func (w *walker) followBeam(ctx context.Context, samples []sample) (n int) {
-	const width, every, length = 12, 12, 6
-	here := w.plies[0].state.Clone()
-	w.beam.Guesser, w.beam.Width = w.guesser, width
-	route, _ := w.beam.Route(ctx, here, w.recipe.Ceiling*3/2)
-	first := w.rng.IntN(max(1, min(every, len(route))))
-	for i, move := range route {
-		if i%every == first && n < len(samples) {
-			w.plies[0].state.Set(here)
-			n += w.walk(ctx, samples[n:min(n+length, len(samples))])
-		}
-		here.Apply(move)
-	}
-	return n
 }
 
 // walk overwrites the first samples, at least one, and returns how many.

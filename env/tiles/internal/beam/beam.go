@@ -1,16 +1,17 @@
 // Package beam finds short routes for sliding tiles, without proof. A board
-// and a width always give the same route, on every processor, at a cost that is
-// about linear in the width.
+// and a width give the same route on every processor and any number of threads, unless
+// there is a deadline to meet. The cost is about linear in the width.
 //
-// Square boards from 3×3 to 7×7 are searched whole, guided by learned weights on
+// Square boards from 3×3 to 8×8 are searched whole, guided by learned weights on
 // pairs of tiles. Any other has its top row or left column, or both, placed first,
-// which leaves a smaller board. So has a 6×6 or 7×7 if the beam is narrow, or if it
+// which leaves a smaller board. So has one from 6×6 up if the beam is narrow, or if it
 // loses its way on the whole board.
 package beam
 
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/parlab/parlab/env"
 )
@@ -21,6 +22,8 @@ const (
 	MaxWidth = 1 << 18
 )
 
+const everyTile = ^uint64(0)
+
 var searches = sync.Pool{New: func() any { return new(search) }}
 
 // A large tells how a side above 5 is searched whole. A node there costs as much as several
@@ -28,35 +31,53 @@ var searches = sync.Pool{New: func() any { return new(search) }}
 // Under the least width, a ring gives the shorter route. Both were measured on random boards.
 type large struct{ cost, leastWidth int }
 
-var larges = map[grid]large{{6, 6}: {3, 128}, {7, 7}: {4, 512}}
+var larges = map[grid]large{{6, 6}: {3, 128}, {7, 7}: {4, 512}, {8, 8}: {5, 1000}}
+
+// wholeCost returns how many nodes one counts as if the grid is searched whole at that width, or else 0.
+func (g grid) wholeCost(width int) int {
+	if g.isSmallSquare() {
+		return 1
+	}
+	if l := larges[g]; width >= l.leastWidth {
+		return l.cost
+	}
+	return 0
+}
 
 // Prepare unpacks the weights for boards of that shape and a beam of that width,
-// which Route would otherwise do on first use, in up to a tenth of a second.
+// which Route would otherwise do on first use, in up to half a second.
 func Prepare(rows, columns, width int) {
 	for side := min(rows, columns); side >= 3; side-- {
-		g := grid{side, side}
-		if l, ok := larges[g]; g.isSmallSquare() || ok && width >= l.leastWidth {
+		if g := (grid{side, side}); g.wholeCost(width) > 0 {
 			shipped(g)
 			return
 		}
 	}
 }
 
+// An Effort is what a search may spend.
+type Effort struct {
+	Width, Threads int
+	// Deadline, if set, narrows the beam as far as it must to end a route of about Slides in time.
+	Deadline time.Time
+	Slides   int
+}
+
 // Route returns slides that solve a solvable board, and its work in
 // nodes. The route is nil if ctx is cancelled, or if beam after beam
 // loses its way.
-func Route(ctx context.Context, rows, columns int, cells Cells, width int) (route []env.Action, nodes int64) {
+func Route(ctx context.Context, rows, columns int, cells Cells, effort Effort) (route []env.Action, nodes int64) {
 	s := searches.Get().(*search)
 	defer searches.Put(s)
-	s.nodes, width = 0, min(max(width, minWidth), MaxWidth)
+	s.nodes, s.threads, s.pace = 0, effort.Threads, pace{deadline: effort.Deadline, slidesLeft: effort.Slides}
+	width := min(max(effort.Width, minWidth), MaxWidth)
 	route = []env.Action{}
 	g := grid{rows, columns}
-	const everyTile = ^uint64(0)
 	for ; !g.isSmallSquare(); g = g.smaller() {
-		if l, ok := larges[g]; ok && width >= l.leastWidth {
+		if cost := g.wholeCost(width); cost > 0 {
 			before := s.nodes
-			slides, arrived := s.run(ctx, stage{g, everyTile, shipped(g).rate}, &cells, width/l.cost)
-			s.nodes = before + (s.nodes-before)*int64(l.cost)
+			slides, arrived := s.run(ctx, stage{g, everyTile, shipped(g).rate}, &cells, width/cost)
+			s.nodes = before + (s.nodes-before)*int64(cost)
 			if arrived {
 				return append(route, slides...), s.nodes
 			}

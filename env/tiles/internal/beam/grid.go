@@ -50,10 +50,8 @@ func (g grid) distance(a, b int) int {
 	return rows + columns
 }
 
-// stride returns how far the slide moves the gap, in cells.
-func (g grid) stride(slide uint8) int {
-	return [4]int{up: g.columns, down: -g.columns, left: 1, right: -1}[slide&3]
-}
+// strides returns how far each slide moves the gap, in cells.
+func (g grid) strides() [4]int { return [4]int{up: g.columns, down: -g.columns, left: 1, right: -1} }
 
 // A legalSlide is a slide, with the cell whose tile it moves.
 type legalSlide struct{ slide, from uint8 }
@@ -62,7 +60,7 @@ type legalSlide struct{ slide, from uint8 }
 func (g grid) legalSlides() (all [maxCells][]legalSlide) {
 	for gap := range g.cells() {
 		for slide := range uint8(noSlide) {
-			if from := gap + g.stride(slide); from >= 0 && from < g.cells() && g.distance(gap, from) == 1 {
+			if from := gap + g.strides()[slide]; from >= 0 && from < g.cells() && g.distance(gap, from) == 1 {
 				all[gap] = append(all[gap], legalSlide{slide, uint8(from)})
 			}
 		}

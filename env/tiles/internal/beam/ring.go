@@ -57,17 +57,13 @@ func (r *ring) gapCost(gap uint8, cells uint64) int32 {
 	return 0
 }
 
-func (r *ring) rate(layer []node, first int, out []candidate) []candidate {
-	for i := range layer {
-		n := &layer[i]
-		placed := n.guess - r.gapCost(n.gap, n.misplaced)
-		for _, e := range r.legalSlides[n.gap] {
-			if e.slide == n.last^1 {
-				continue
-			}
+func (r *ring) rate(n *node, index int, out []candidate) []candidate {
+	placed := n.guess - r.gapCost(n.gap, n.misplaced)
+	for _, e := range r.legalSlides[n.gap] {
+		if e.slide != n.last^1 {
 			tile := n.cells[e.from]
 			guess := placed + r.cost[tile][n.gap] - r.cost[tile][e.from] + r.gapCost(e.from, n.misplacedAfter(e.from, r.tiles))
-			out = append(out, candidate{guess, newLink(first+i, e.slide)})
+			out = append(out, n.child(index, e, guess, r.tiles))
 		}
 	}
 	return out

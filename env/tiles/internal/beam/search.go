@@ -2,10 +2,13 @@ package beam
 
 import (
 	"context"
+	"math"
 	"math/bits"
 	"slices"
+	"time"
 
 	"github.com/parlab/parlab/env"
+	"github.com/parlab/parlab/internal/job"
 	"github.com/parlab/parlab/internal/seed"
 )
 
@@ -13,16 +16,15 @@ import (
 type stage struct {
 	grid
 	tiles uint64
-	// rate appends the children of a part of a layer, which starts at index
-	// first. Only the differences between guesses matter.
-	rate func(layer []node, first int, out []candidate) []candidate
+	// rate appends the children of a layer's index-th node. Only the differences between guesses matter.
+	rate func(n *node, index int, out []candidate) []candidate
 }
 
 // A node is a board in the beam.
 type node struct {
 	cells     Cells
-	hash      uint64 // of where the stage's tiles are
-	misplaced uint64 // the cells where one of those is not at home
+	key       uint64
+	misplaced uint64 // the cells where one of the stage's tiles is not at home
 	guess     int32
 	gap, last uint8
 }
@@ -48,29 +50,52 @@ func (l link) slide() uint8                { return uint8(l & 3) }
 type candidate struct {
 	guess int32
 	link  link
+	key   uint64 // a hash of where the gap and the stage's tiles are
+}
+
+// child returns the candidate of a slide from the layer's index-th node.
+func (n *node) child(index int, e legalSlide, guess int32, tiles uint64) candidate {
+	from, to := e.from%maxCells, n.gap%maxCells
+	tile := n.cells[from] % maxCells
+	moved := (zobrist[tile][from] ^ zobrist[tile][to]) & -(tiles >> tile & 1)
+	return candidate{guess, newLink(index, e.slide), n.key ^ moved ^ zobrist[0][from] ^ zobrist[0][to]}
 }
 
 // A seenEntry tells that a board with that hash became the search's serial-th node.
 type seenEntry struct{ hash, serial uint32 }
 
-// A search holds the memory of a beam, for reuse.
+// A search holds the memory of a beam, for reuse. Each depth has two steps. Goroutines build
+// the kept boards and rate their children, a chunk each. Then one of them selects among all
+// the children, in order, so the route does not depend on how many goroutines there are.
 type search struct {
 	stage
-	layer, next []node
-	candidates  []candidate
-	trail       [][]link // by depth: how each node of that layer was reached
+	threads        int
+	pace           pace
+	layer, parents []node
+	chunks         []chunk
+	kept           []candidate
+	trail          [][]link // by depth: how each node of that layer was reached
 	// seen forgets a board when another takes its slot, and may mistake one
 	// for another. Neither can make a route wrong.
-	seen     []seenEntry
-	serial   uint32 // of the first node of next
-	finished bool   // some node of the layer ends the stage
-	nodes    int64
+	seen    []seenEntry
+	serial  uint32 // of the first node that is kept next
+	fetched uint32 // only keeps the compiler from dropping loads
+	nodes   int64
+}
+
+// A chunk is what comes of chunkSize neighbours in a layer.
+type chunk struct {
+	children []candidate
+	least    int32 // of their guesses
+	finished bool  // one of the nodes ends the stage
 }
 
 const (
-	chunk    = 4096    // nodes between two looks at the context
-	maxDepth = 600     // over twice what a stage needs, unless its beam is lost
-	maxKept  = 1 << 26 // nodes in a stage, each of which leaves a link in the trail
+	chunkSize = 512
+	// sharedChunks is the fewest that are worth waking other goroutines for.
+	sharedChunks = 4
+	maxDepth     = 900     // far more than a stage needs, unless its beam is lost
+	maxKept      = 1 << 26 // nodes in a stage, each of which leaves a link in the trail
 )
 
 // run returns the slides that finish the stage, and leaves cells as they end. It
@@ -78,19 +103,27 @@ const (
 func (s *search) run(ctx context.Context, st stage, cells *Cells, width int) (slides []env.Action, ok bool) {
 	s.begin(st, cells, width)
 	for depth := 0; depth < maxDepth && len(s.layer) > 0 && s.serial < maxKept; depth++ {
-		if s.finished {
+		if slices.ContainsFunc(s.chunks, func(c chunk) bool { return c.finished }) {
 			end := s.bestFinished()
 			*cells = s.layer[end].cells
 			return s.retrace(end, depth), true
 		}
+		s.keepLowest(s.pace.width(width, len(s.layer)))
+		s.dropSeen()
 		if depth == len(s.trail) {
 			s.trail = append(s.trail, nil)
 		}
-		if !s.advance(ctx, &s.trail[depth], width) {
+		s.trail[depth] = resized(s.trail[depth], len(s.kept))
+		if !s.expand(ctx, s.trail[depth]) {
 			break
 		}
 	}
 	return nil, false
+}
+
+// resized returns a slice of that length, in the same memory if it fits.
+func resized[T any](s []T, n int) []T {
+	return slices.Grow(s[:cap(s)], max(n-cap(s), 0))[:n]
 }
 
 func (s *search) begin(st stage, cells *Cells, width int) {
@@ -102,12 +135,20 @@ func (s *search) begin(st stage, cells *Cells, width int) {
 			root.misplaced |= 1 << cell
 		}
 	}
-	s.stage, s.serial, s.finished = st, 1, root.misplaced == 0
-	s.layer, s.next = append(slices.Grow(s.layer[:0], width), root), slices.Grow(s.next[:0], width)
-	s.candidates = slices.Grow(s.candidates[:0], 3*width)
-	slots := max(1<<13, 4<<bits.Len(uint(width)))
-	s.seen = slices.Grow(s.seen[:0], slots)[:slots]
+	s.stage, s.serial, s.pace.lastLayer = st, 1, time.Time{}
+	s.layer, s.parents = append(slices.Grow(s.layer[:0], width), root), slices.Grow(s.parents[:0], width)
+	s.chunks = resized(s.chunks, 1)
+	s.chunks[0] = newChunk(st.rate(&root, 0, s.chunks[0].children[:0]), root.misplaced == 0)
+	s.seen = resized(s.seen, max(1<<13, 4<<bits.Len(uint(width))))
 	clear(s.seen)
+}
+
+func newChunk(children []candidate, finished bool) chunk {
+	least := int32(math.MaxInt32)
+	for i := range children {
+		least = min(least, children[i].guess)
+	}
+	return chunk{children, least, finished}
 }
 
 // bestFinished returns the index of the best node that ends the stage.
@@ -130,93 +171,39 @@ func (s *search) retrace(index, depth int) []env.Action {
 	return slides
 }
 
-// advance replaces the layer by its best children. They stay in their parents'
-// order, so neighbours are near kin and read the same weights.
-func (s *search) advance(ctx context.Context, links *[]link, width int) bool {
-	s.candidates = s.candidates[:0]
-	for first := 0; first < len(s.layer); first += chunk {
-		if ctx.Err() != nil {
-			return false
-		}
-		s.candidates = s.rate(s.layer[first:min(first+chunk, len(s.layer))], first, s.candidates)
+// expand makes the kept candidates the layer, and rates their children. It fails if ctx is cancelled.
+func (s *search) expand(ctx context.Context, links []link) bool {
+	s.layer, s.parents = s.parents[:len(s.kept)], s.layer
+	s.chunks = resized(s.chunks, (len(s.kept)+chunkSize-1)/chunkSize)
+	if s.threads > 1 && len(s.chunks) >= sharedChunks {
+		return job.Each(ctx, s.threads, len(s.chunks), func(_ context.Context, _, i int) error {
+			s.expandChunk(i, links)
+			return nil
+		}) == nil
 	}
-	s.nodes += int64(len(s.candidates))
-	kept := lowest(s.candidates, width)
-	s.next, *links = s.next[:0], slices.Grow((*links)[:0], len(kept))
-	for part := range slices.Chunk(kept, chunk) {
-		if ctx.Err() != nil {
-			return false
-		}
-		*links = s.build(part, *links)
+	for i := 0; i < len(s.chunks) && ctx.Err() == nil; i++ {
+		s.expandChunk(i, links)
 	}
-	s.serial += uint32(len(s.next))
-	s.layer, s.next = s.next, s.layer
-	return true
+	return ctx.Err() == nil
 }
 
-// lowest moves the width lowest guesses to the front, in their order, by counting
-// instead of sorting. Guesses far above the lowest count as equal.
-func lowest(all []candidate, width int) []candidate {
-	if len(all) <= width {
-		return all
+func (s *search) expandChunk(chunk int, links []link) {
+	first, end := chunk*chunkSize, min((chunk+1)*chunkSize, len(s.kept))
+	finished, strides := false, s.strides()
+	for i := first; i < end; i++ {
+		c, n := &s.kept[i], &s.layer[i]
+		parent, slide := &s.parents[c.link.parent()], c.link.slide()
+		from := uint8(int(parent.gap)+strides[slide]) % maxCells
+		n.cells = parent.cells
+		n.cells[parent.gap%maxCells], n.cells[from] = parent.cells[from], 0
+		n.key, n.misplaced, n.guess, n.gap, n.last = c.key, parent.misplacedAfter(from, s.tiles), c.guess, from, slide
+		links[i], finished = c.link, finished || n.misplaced == 0
 	}
-	least := all[0].guess
-	for _, c := range all {
-		least = min(least, c.guess)
+	children := s.chunks[chunk].children[:0]
+	for i := first; i < end; i++ {
+		children = s.rate(&s.layer[i], i, children)
 	}
-	var counts [1024]int32
-	bucket := func(c candidate) int { return int(min(uint32(c.guess-least)/2, uint32(len(counts)-1))) }
-	for _, c := range all {
-		counts[bucket(c)]++
-	}
-	last, room := 0, int32(width)
-	for ; counts[last] < room; last++ {
-		room -= counts[last]
-	}
-	n := 0
-	for _, c := range all {
-		b := bucket(c)
-		if b == last {
-			room--
-			if room < 0 {
-				continue
-			}
-		}
-		all[n] = c
-		if b <= last {
-			n++
-		}
-	}
-	return all[:n]
-}
-
-// build adds the candidates' boards to the next layer. Boards that agree in the
-// gap and the stage's tiles are one: the earliest stays, or in a layer the best.
-func (s *search) build(kept []candidate, links []link) []link {
-	for _, c := range kept {
-		parent, slide := &s.layer[c.link.parent()], c.link.slide()
-		from := uint8(int(parent.gap)+s.stride(slide)) % maxCells
-		tile, to := parent.cells[from]%maxCells, parent.gap%maxCells
-		hash := parent.hash ^ (zobrist[tile][from]^zobrist[tile][to])*(s.tiles>>tile&1)
-		key := hash ^ zobrist[0][from]
-		slot, index := &s.seen[key>>32&uint64(len(s.seen)-1)], len(s.next)
-		if slot.hash != uint32(key) {
-			*slot = seenEntry{uint32(key), s.serial + uint32(index)}
-			s.next, links = s.next[:index+1], links[:index+1]
-		} else {
-			index = int(slot.serial) - int(s.serial)
-			if index < 0 || s.next[index].guess <= c.guess {
-				continue
-			}
-		}
-		child := &s.next[index]
-		child.cells = parent.cells
-		child.cells[to], child.cells[from] = tile, 0
-		child.hash, child.misplaced = hash, parent.misplacedAfter(from, s.tiles)
-		child.guess, child.gap, child.last = c.guess, from, slide
-		links[index], s.finished = c.link, s.finished || child.misplaced == 0
-	}
-	return links
+	s.chunks[chunk] = newChunk(children, finished)
 }
 
 var zobrist = func() (keys [maxCells][maxCells]uint64) {

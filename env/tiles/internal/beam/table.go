@@ -1,6 +1,10 @@
 package beam
 
-import "github.com/parlab/parlab/env"
+import (
+	"slices"
+
+	"github.com/parlab/parlab/env"
+)
 
 // A Table guesses the slides left, in units of env.GuessUnit, as Manhattan
 // distance plus the weights of the features present. It is read-only.
@@ -14,9 +18,10 @@ import "github.com/parlab/parlab/env"
 // depends on the moving tile alone is kept at that tile's own two entries.
 type Table struct {
 	grid
-	features    Features
-	weights     []int16
-	legalSlides [maxCells][]legalSlide
+	features Features
+	weights  []int16
+	// onward[gap][last] lists the legal slides that do not undo last.
+	onward [maxCells][noSlide + 1][]legalSlide
 	// rows[gap][slide] is where the rows of that edge start in changes.
 	rows [maxCells][4]int
 	// A row is indexed by stride·cell + tile.
@@ -34,7 +39,7 @@ type (
 // Compile returns the table of the weights, one for each feature, and keeps them.
 func Compile(side int, weights []int16) *Table {
 	g, n := grid{side, side}, side*side
-	t := &Table{grid: g, features: features(g), weights: weights, legalSlides: g.legalSlides(), stride: pairCells}
+	t := &Table{grid: g, features: features(g), weights: weights, stride: pairCells}
 	if n > pairCells {
 		t.stride = maxCells
 	}
@@ -42,8 +47,11 @@ func Compile(side int, weights []int16) *Table {
 	edges := 2 * (n - side)
 	t.changes = make([]int16, edges*n*t.rowLength+len(row{}))
 	square, start := t.features.square(weights, t.stride), 0
-	for gap := range n {
-		for _, e := range t.legalSlides[gap] {
+	for gap, slides := range g.legalSlides() {
+		for last := range uint8(noSlide + 1) {
+			t.onward[gap][last] = slices.DeleteFunc(slices.Clone(slides), func(e legalSlide) bool { return e.slide == last^1 })
+		}
+		for _, e := range slides {
 			if e.slide == up || e.slide == left {
 				t.rows[gap][e.slide], t.rows[e.from][e.slide^1] = start, start
 				t.fillEdge(t.changes[start:], square, int(e.from), gap)
@@ -87,7 +95,7 @@ func (t *Table) Guess(cells *Cells) (guess int32) {
 
 // Options appends the slides that do not undo last, given the board's own guess.
 func (t *Table) Options(cells *Cells, gap uint8, guess int32, last env.Action, buf []env.Option) []env.Option {
-	for _, e := range t.legalSlides[gap] {
+	for _, e := range t.onward[gap][noSlide] {
 		if env.Action(e.slide) != last^1 {
 			buf = append(buf, env.Option{Move: env.Action(e.slide), Guess: guess + t.change(cells, gap, e)})
 		}
@@ -126,14 +134,9 @@ func sumRow(row []int16, cells []uint8) (sum int32) {
 	return sum
 }
 
-func (t *Table) rate(layer []node, first int, out []candidate) []candidate {
-	for i := range layer {
-		n := &layer[i]
-		for _, e := range t.legalSlides[n.gap%maxCells] {
-			if e.slide != n.last^1 {
-				out = append(out, candidate{n.guess + t.change(&n.cells, n.gap, e), newLink(first+i, e.slide)})
-			}
-		}
+func (t *Table) rate(n *node, index int, out []candidate) []candidate {
+	for _, e := range t.onward[n.gap%maxCells][n.last] {
+		out = append(out, n.child(index, e, n.guess+t.change(&n.cells, n.gap, e), everyTile))
 	}
 	return out
 }

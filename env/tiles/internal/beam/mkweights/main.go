@@ -1,6 +1,6 @@
 // Mkweights trains the models that package beam embeds, and writes them into
-// the folder "weights". It gives the same bytes on every machine. The model
-// of 7×7 starts from that of 6×6.
+// the folder "weights". It gives the same bytes on every machine. From 7×7 up,
+// a model starts from that of the side below. It takes about 20 minutes on two cores.
 package main
 
 import (
@@ -25,8 +25,9 @@ var recipes = []struct {
 	{3, learn.Recipe{Seed: 1, Updates: 500_000, Depth: 60, Lookahead: 4, Rate: 0.01, Ceiling: 100}},
 	{4, learn.Recipe{Seed: 1, Updates: 8_000_000, Depth: 150, Lookahead: 4, Rate: 0.003, Ceiling: 100}},
 	{5, learn.Recipe{Seed: 1, Updates: 48_000_000, Depth: 400, Lookahead: 4, Rate: 0.002, Ceiling: 100}},
-	{6, learn.Recipe{Seed: 1, Updates: 10_000_000, Depth: 1000, Lookahead: 5, Rate: 0.0002, Ceiling: 300}},
-	{7, learn.Recipe{Seed: 1, Updates: 5_000_000, Depth: 3000, Lookahead: 5, Rate: 0.0001, Ceiling: 300}},
+	{6, learn.Recipe{Seed: 1, Updates: 4_000_000, Depth: 1000, Beam: 128, Lookahead: 3, Rate: 0.0001, Ceiling: 200}},
+	{7, learn.Recipe{Seed: 1, Updates: 3_000_000, Depth: 3000, Beam: 128, Lookahead: 3, Rate: 0.00007, Ceiling: 300}},
+	{8, learn.Recipe{Seed: 1, Updates: 2_500_000, Depth: 8000, Beam: 128, Lookahead: 3, Rate: 0.00004, Ceiling: 400}},
 }
 
 func main() {
