@@ -58,7 +58,7 @@ func TestReportInABrowser(t *testing.T) {
 	for _, run := range []struct {
 		name, dir string
 		figures   int
-	}{{"crowded", testrun.Crowded(t, 24).Dir, 10}, {"one agent", lonely(t).Dir, 3}} {
+	}{{"crowded", testrun.Crowded(t, 24).Dir, 32}, {"one agent", lonely(t).Dir, 3}} {
 		if _, err := analysis.Report(t.Context(), run.dir); err != nil {
 			t.Fatal(err)
 		}
@@ -70,6 +70,7 @@ func TestReportInABrowser(t *testing.T) {
 			t.Run(fmt.Sprint(run.name, " at ", width), func(t *testing.T) {
 				page := tab{t, browser}
 				page.do(chromedp.EmulateViewport(width, 800), chromedp.Navigate((&url.URL{Scheme: "file", Path: alone}).String()))
+				page.unfold()
 				page.checkLayout(run.figures)
 				if run.name == "crowded" {
 					page.checkNamesStayText()
@@ -79,6 +80,15 @@ func TestReportInABrowser(t *testing.T) {
 			})
 		}
 	}
+}
+
+// unfold follows the link to a folded section, and then opens them all.
+func (t tab) unfold() {
+	t.do(chromedp.Click(chromedp.CSS("nav a:last-of-type")))
+	if open := ask[[]string](t, "texts('details.section[open] h2')"); !slices.Equal(open, []string{"The spec"}) {
+		t.Errorf("the last link opens %q", open)
+	}
+	ask[int](t, "all('details.section').map(fold => { fold.removeAttribute('name'); fold.open = true }).length")
 }
 
 func (t tab) checkLayout(figures int) {
@@ -103,7 +113,7 @@ func (t tab) checkNamesStayText() {
 	if ask[bool](t, "'broken' in window || all('img[src=x], main b, main script').length > 0") {
 		t.Error("a name became markup")
 	}
-	for _, place := range []string{"#findings", "td", "h4", "pre"} {
+	for _, place := range []string{"#findings", "h2", "td", "h4", "pre"} {
 		if !strings.Contains(ask[string](t, "texts('"+place+"').join()"), testrun.Markup) {
 			t.Errorf("no %s shows the name as it was given", place)
 		}
@@ -111,14 +121,14 @@ func (t tab) checkNamesStayText() {
 }
 
 func (t tab) checkSorting() {
-	const table = "#section-3 details:first-of-type "
+	const table = "#section-3 details.table:first-of-type "
 	column := 1 + slices.Index(ask[[]string](t, "texts('"+table+"th')"), "Moves over par")
 	button, cells := fmt.Sprintf("%sth:nth-child(%d) button", table, column), fmt.Sprintf("%std:nth-child(%d)", table, column)
 	for _, direction := range []float64{1, -1} {
 		t.do(chromedp.Click(chromedp.CSS(button)))
 		values := ask[[]*float64](t, "all('"+cells+"').map(cell => Number(cell.dataset.value))")
 		known := slices.Index(values, nil)
-		if known < 10 || slices.ContainsFunc(values[known:], func(v *float64) bool { return v != nil }) {
+		if known < 5 || slices.ContainsFunc(values[known:], func(v *float64) bool { return v != nil }) {
 			t.Fatalf("blanks start at row %d of %d, and must all come last", known, len(values))
 		}
 		for i := 1; i < known; i++ {
@@ -130,7 +140,7 @@ func (t tab) checkSorting() {
 }
 
 func (t tab) checkReplay() {
-	const card = ".shelf:first-of-type .replay:first-child "
+	const card = "#section-2 .shelf:first-of-type .replay:first-child "
 	expect := func(want string) {
 		t.Helper()
 		if got := ask[string](t, "texts('"+card+".board span').map(s => s || '.').join(' ') + ' | ' + texts('"+card+"output')"); got != want {

@@ -71,7 +71,7 @@ func TestReportOfOneAgent(t *testing.T) {
 
 func TestReportOfACrowd(t *testing.T) {
 	table, files := reportFiles(t, testrun.Crowded(t, 12).Dir)
-	for _, name := range strings.Fields("par-distribution difficulty hint-usage levels agents differences effort sweep measures") {
+	for _, name := range strings.Fields("overview par-distribution difficulty hint-usage levels agents differences effort sweep measures") {
 		if _, err := png.DecodeConfig(bytes.NewReader(files["plots/"+name+".png"])); err != nil {
 			t.Errorf("%s.png: %v", name, err)
 		}

@@ -17,10 +17,11 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	addGroup(root, "Studies", runCommand(), reportCommand(), compareCommand(), exportCommand(), tuneCommand(), campaignCommand(), trainCommand(), mergeCommand(), statusCommand())
-	addGroup(root, "People", logsCommand(), fitCommand())
-	addGroup(root, "Puzzles", generateCommand(), solveCommand(), measureCommand(), verifyCommand(), gradeCommand(), playCommand(), serveCommand())
-	root.AddCommand(listCommand(), initCommand(), tablesCommand(), versionCommand())
+	addGroup(root, "Run an experiment", initCommand(), runCommand(), compareCommand(), trainCommand(), statusCommand(), mergeCommand())
+	addGroup(root, "Design levels", tuneCommand(), serveCommand(), logsCommand(), fitCommand(), campaignCommand())
+	addGroup(root, "Take results elsewhere", reportCommand(), exportCommand())
+	addGroup(root, "Work with puzzles", generateCommand(), solveCommand(), measureCommand(), verifyCommand(), gradeCommand(), playCommand())
+	root.AddCommand(listCommand(), tablesCommand(), versionCommand())
 	return root
 }
 

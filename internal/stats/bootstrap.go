@@ -33,7 +33,9 @@ type Sums struct{ above, below []float64 }
 
 // Add adds to both sides of the ratio.
 func (s *Sums) Add(block int, above, below float64) {
-	s.above, s.below = reach(s.above, block), reach(s.below, block)
+	if block >= len(s.above) {
+		s.above, s.below = reach(s.above, block), reach(s.below, block)
+	}
 	s.above[block] += above
 	s.below[block] += below
 }
@@ -84,7 +86,7 @@ type Replicates []float64
 // Mean returns the ratio of all the sums. The members of a group each bring
 // their own, and are resampled too.
 func (b Bootstrap) Mean(members ...*Sums) Replicates {
-	drawn, _ := b.ratios("members", members)
+	drawn, _ := b.ratios("members", members, false)
 	return drawn
 }
 
@@ -98,7 +100,7 @@ func (b Bootstrap) Crossed(rivals, members []*Sums) Replicates {
 	if len(rivals) == 1 {
 		return b.Mean(members...)
 	}
-	ratios, whole := b.ratios("rivals", rivals)
+	ratios, whole := b.ratios("rivals", rivals, true)
 	if len(members) > 1 {
 		for r, ratio := range b.Mean(members...) {
 			ratios[r] += ratio - whole[r]
@@ -107,13 +109,16 @@ func (b Bootstrap) Crossed(rivals, members []*Sums) Replicates {
 	return ratios
 }
 
-// ratios returns the ratio of the sums with the members resampled, and with each taken once.
-func (b Bootstrap) ratios(stream string, members []*Sums) (drawn, whole Replicates) {
+// ratios returns the ratio of the sums with the members resampled, and if asked, with each taken once.
+func (b Bootstrap) ratios(stream string, members []*Sums, alsoWhole bool) (drawn, whole Replicates) {
 	times := draw(stream, len(members))
 	drawn, whole = make(Replicates, len(b.blocks)), make(Replicates, len(b.blocks))
 	for r, blocks := range b.blocks {
 		var some, all Ratio
 		for i, sums := range members {
+			if times[r][i] == 0 && !alsoWhole {
+				continue
+			}
 			above, below := weigh(sums.above, blocks), weigh(sums.below, blocks)
 			some = Ratio{some.Above + times[r][i]*above, some.Below + times[r][i]*below}
 			all = Ratio{all.Above + above, all.Below + below}
@@ -123,20 +128,32 @@ func (b Bootstrap) ratios(stream string, members []*Sums) (drawn, whole Replicat
 	return drawn, whole
 }
 
-// Less returns the difference from a statistic of other, independent puzzles.
-func (r Replicates) Less(other Replicates) Replicates {
-	difference := Replicates{r[0] - other[0]}
-	for i := 1; i < len(r); i++ {
-		// Samples of one size share their draws, so meet another resample than our own.
-		difference = append(difference, r[i]-other[1+i%Resamples])
+// Stretch returns how much a percentile interval must be widened to cover 95%, since resamples
+// of a few things vary less than fresh samples would (Hesterberg's expanded interval). For a
+// group, the puzzles and the members each count by their share of the mean's variance.
+func (b Bootstrap) Stretch(puzzles int, members ...*Sums) float64 {
+	squared := func(n int) float64 { return Square(student(float64(n-1))/z) * float64(n) / float64(n-1) }
+	if puzzles < 2 {
+		return 1
 	}
-	return difference
+	if len(members) < 2 {
+		return math.Sqrt(squared(puzzles))
+	}
+	drawn, whole := b.ratios("members", members, true)
+	ofPuzzles := 1.0
+	if all := stat.Variance(drawn.defined(), nil); all > 0 {
+		ofPuzzles = min(stat.Variance(whole.defined(), nil)/all, 1)
+	}
+	return math.Sqrt(ofPuzzles*squared(puzzles) + (1-ofPuzzles)*squared(len(members)))
 }
+
+// defined returns a copy of the resamples in which the statistic has a value.
+func (r Replicates) defined() []float64 { return slices.DeleteFunc(slices.Clone(r[1:]), math.IsNaN) }
 
 // Estimate returns the statistic with its percentile interval, over the
 // resamples in which it is defined.
 func (r Replicates) Estimate() Estimate {
-	defined := slices.DeleteFunc(slices.Clone(r[1:]), math.IsNaN)
+	defined := r.defined()
 	if len(defined) == 0 {
 		return Bare(r[0])
 	}

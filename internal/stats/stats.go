@@ -60,8 +60,30 @@ func Student(sum, squares, n float64) Estimate {
 		return Bare(mean)
 	}
 	deviation := math.Sqrt(max(squares-sum*mean, 0) / (n - 1))
-	reach := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1-tail) * stat.StdErr(deviation, n)
+	reach := student(n-1) * stat.StdErr(deviation, n)
 	return Estimate{mean, mean - reach, mean + reach}
+}
+
+// student is z for a variance that was estimated with so many degrees of freedom.
+func student(freedom float64) float64 {
+	return distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(1 - tail)
+}
+
+// Stretched returns e with an interval that reaches that many times as far to each side.
+func (e Estimate) Stretched(times float64) Estimate {
+	return Estimate{e.Value, e.Value - times*(e.Value-e.Low), e.Value + times*(e.High-e.Value)}
+}
+
+// Within returns e with its interval cut to the values that are possible.
+func (e Estimate) Within(least, most float64) Estimate {
+	return Estimate{e.Value, max(e.Low, least), min(e.High, most)}
+}
+
+// Less returns the difference from an independent estimate. The reaches of the two
+// intervals add as errors do, which keeps their skew (Zou and Donner's method).
+func (e Estimate) Less(other Estimate) Estimate {
+	d := e.Value - other.Value
+	return Estimate{d, d - math.Hypot(e.Value-e.Low, other.High-other.Value), d + math.Hypot(e.High-e.Value, other.Value-other.Low)}
 }
 
 // Spearman returns the rank correlation of the pairs in which neither is NaN,

@@ -67,7 +67,7 @@ func TestCoverage(t *testing.T) {
 		mean := boot.Mean(a)
 		for name, missed := range map[string]bool{
 			"mean":     mean.Estimate().Excludes(0),
-			"rise":     mean.Less(boot.Mean(b)).Estimate().Excludes(0),
+			"rise":     mean.Estimate().Less(boot.Mean(b).Estimate()).Excludes(0),
 			"spearman": rho.Excludes(6 / math.Pi * math.Asin(0.6/2)), // of a normal pair with r = 0.6
 		} {
 			if missed {

@@ -10,7 +10,7 @@ import (
 )
 
 // Number is the program's version. Stored files record it.
-const Number = "0.1.0"
+const Number = "0.2.0"
 
 const module = "github.com/parlab/parlab"
 

@@ -81,7 +81,12 @@ func (s *sheet) frame(panels []Panel, i, columns int, width vg.Length) frame {
 	rows := distinct(p.Rows, func(row string) string {
 		return s.fitTwoLines(row, s.style(smallSize, ink), s.width*max(0.28, 0.44/vg.Length(columns)))
 	})
-	size := vg.Point{X: width, Y: p.height(width, rows)}
+	size := vg.Point{X: width}
+	for _, beside := range panels[i-i%columns : min(i-i%columns+columns, len(panels))] {
+		if slices.Equal(p.Rows, beside.Rows) { // they share the labels, and so must line up
+			size.Y = max(size.Y, beside.height(width, rows))
+		}
+	}
 	if i%columns > 0 && slices.Equal(p.Rows, panels[i-1].Rows) {
 		rows = nil // those to the left serve
 	}

@@ -56,9 +56,9 @@ func forest(c *summary.Cohort, m *summary.Metric, groups []*summary.Group, resul
 
 func differences(s *summary.Summary) *chart.Figure {
 	f := &chart.Figure{
-		Name: "differences", Title: "Paired differences, on the same puzzles",
-		Caption: "Each agent less the baseline, puzzle by puzzle. Rates differ by percentage points. Moves are compared only on " +
-			"puzzles that both solved, so read them beside the solve rate. Intervals are 95%, from a bootstrap over puzzles.",
+		Name: "differences", Title: "How each agent differs from the baseline, on the same puzzles",
+		Caption: "Right of zero, the agent has more than the baseline. Shares differ by percentage points. Moves are compared only on " +
+			"puzzles that both solved. " + rangesNote,
 	}
 	return fill(f, s, func(c *summary.Cohort) [][]chart.Panel {
 		others := slices.DeleteFunc(slices.Clone(c.Groups), func(g *summary.Group) bool { return g == c.Baseline })

@@ -26,7 +26,7 @@ func parAxis(c *summary.Cohort) chart.Axis {
 	if c.Proved() {
 		return chart.Axis{Label: "Par (moves)", Whole: true}
 	}
-	return chart.Axis{Label: "Lower bound (moves)", Whole: true}
+	return chart.Axis{Label: "Lower bound on par (moves)", Whole: true}
 }
 
 func sliceRow(s *summary.Summary, c *summary.Cohort, cuts []summary.Slice, x chart.Axis) [][]chart.Panel {

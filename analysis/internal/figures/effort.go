@@ -18,7 +18,7 @@ func effort(s *summary.Summary) *chart.Figure {
 			return nil
 		}
 		var panels []chart.Panel
-		for _, m := range []*summary.Metric{summary.SolveRate, c.Gap()} {
+		for _, m := range []*summary.Metric{summary.SolveRate, c.Detour()} {
 			var dots []chart.Series
 			for _, g := range shown(c.Groups) {
 				spent := c.Mean(g, summary.Effort)

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/parlab/parlab/analysis/internal/chart"
 	"github.com/parlab/parlab/analysis/internal/summary"
@@ -21,16 +20,16 @@ const (
 )
 
 // A Set is a run's figures. Those that the run has no data for are nil, except
-// the first three, which then say so.
+// the first four, which then say so.
 type Set struct {
-	Par, Difficulty, Hints                                     *chart.Figure
+	Overview, Par, Difficulty, Hints                           *chart.Figure
 	Levels, Agents, Sets, Differences, Effort, Sweep, Measures *chart.Figure
 }
 
 // New describes the figures of a summary.
 func New(s *summary.Summary) Set {
 	return Set{
-		Par: parDistribution(s), Difficulty: difficulty(s), Hints: hintUsage(s),
+		Overview: overview(s), Par: parDistribution(s), Difficulty: difficulty(s), Hints: hintUsage(s),
 		Levels: drawn(levels(s)), Agents: drawn(agents(s)), Sets: drawn(acrossSets(s)), Differences: drawn(differences(s)),
 		Effort: drawn(effort(s)), Sweep: drawn(sweeps(s)), Measures: drawn(measures(s)),
 	}
@@ -38,7 +37,7 @@ func New(s *summary.Summary) Set {
 
 // All returns the figures that there are.
 func (s Set) All() []*chart.Figure {
-	return Present(s.Par, s.Difficulty, s.Hints, s.Levels, s.Agents, s.Sets, s.Differences, s.Effort, s.Sweep, s.Measures)
+	return Present(s.Overview, s.Par, s.Difficulty, s.Hints, s.Levels, s.Agents, s.Sets, s.Differences, s.Effort, s.Sweep, s.Measures)
 }
 
 // Present returns the figures that are not nil.
@@ -103,9 +102,9 @@ func point(x float64, r summary.Result) chart.Point {
 // as many for every cohort of the run, so that panels line up.
 func outcomes(s *summary.Summary, c *summary.Cohort) []*summary.Metric {
 	if slices.ContainsFunc(s.Cohorts, (*summary.Cohort).Aided) {
-		return []*summary.Metric{summary.SolveRate, summary.UnaidedRate, c.Gap()}
+		return []*summary.Metric{summary.SolveRate, summary.UnaidedRate, c.Detour()}
 	}
-	return []*summary.Metric{summary.SolveRate, c.Gap()}
+	return []*summary.Metric{summary.SolveRate, c.Detour()}
 }
 
 // playersToo adds, for a group with a clock, what its play costs. There is
@@ -121,7 +120,9 @@ func playersToo(metrics []*summary.Metric, c *summary.Cohort, g *summary.Group) 
 	return append(metrics, more...)
 }
 
-const outcomesNote = "Moves are means over solved episodes alone, so read them beside the solve rate; where none was solved there is no point. "
+const outcomesNote = "Moves count solved episodes alone, so read them beside the share solved. "
+
+const rangesNote = "Whiskers are 95% intervals."
 
 const unaidedNote = "Unaided means solved with no hint and no extra shelf. "
 
@@ -131,9 +132,9 @@ func outcomesCaption(s *summary.Summary) string {
 		caption += unaidedNote
 	}
 	if slices.ContainsFunc(s.Cohorts, func(c *summary.Cohort) bool { return !c.Proved() }) {
-		caption += "Where par is not proved, its proved lower bound stands in. "
+		caption += "Where par is not proved, moves are counted from the best known route. "
 	}
-	return caption + "Intervals are 95%: a bootstrap over puzzles, or Wilson's and Student's where episodes are independent."
+	return caption + rangesNote
 }
 
 // measured returns a panel of the series with the metric on its Y axis.
@@ -145,7 +146,7 @@ func measured(m *summary.Metric, all []chart.Series) chart.Panel {
 	case m == summary.Hints, m == summary.Seconds, m == summary.Undos:
 		p.Y.Label, p.Empty = m.Label+" per episode", "none"
 	case m.Rate:
-		p.Y = chart.Axis{Label: "Episodes " + strings.ToLower(m.Label), Scale: chart.Percent, Cover: []float64{0, 1}}
+		p.Y = chart.Axis{Label: m.Label, Scale: chart.Percent, Cover: []float64{0, 1}}
 		p.Empty = "no episodes"
 	case m == summary.Effort:
 		p.Y.Label, p.Y.Scale = "Effort per episode", chart.Asinh

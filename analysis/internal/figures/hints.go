@@ -10,8 +10,7 @@ import (
 func hintUsage(s *summary.Summary) *chart.Figure {
 	f := fill(&chart.Figure{
 		Name: "hint-usage", Title: "Hint usage: how many, on which puzzles, when, and of what kind",
-		Caption: "Where a game charges for hints, an episode's first is free, or as many as free_hints says. An episode's course is measured in actions, " +
-			"and cut into fifths. Intervals are 95%, from a bootstrap over puzzles.",
+		Caption: "Where a game charges for hints, the first of an episode is usually free. An episode's actions are cut into fifths. " + rangesNote,
 	}, s, hintRow)
 	if len(f.Panels) == 0 {
 		f.Caption = "Nobody took a hint in this run. To see hint usage, add an agent of kind \"player\" to the spec."

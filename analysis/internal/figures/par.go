@@ -12,7 +12,7 @@ import (
 func parDistribution(s *summary.Summary) *chart.Figure {
 	f := fill(&chart.Figure{
 		Name: "par-distribution", Title: "Par: the fewest moves that solve each puzzle",
-		Caption: "Whiskers are 95% Wilson intervals. A puzzle whose par is not proved is counted twice, " +
+		Caption: rangesNote + " A puzzle whose par is not proved is counted twice, " +
 			"at its proved lower bound and at the length of its best route; its par lies between them.",
 	}, s, func(c *summary.Cohort) [][]chart.Panel { return row(parPanel(c)) })
 	f.Columns = min(len(f.Panels), 2)

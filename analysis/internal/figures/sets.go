@@ -32,8 +32,8 @@ func acrossSets(s *summary.Summary) *chart.Figure {
 			}
 			dots = append(dots, dot)
 		}
-		if m == summary.OverBound {
-			m = summary.Excess // the caption tells where the bound stands in
+		if m == summary.OverRoute {
+			m = summary.Excess // the caption tells where the route stands in
 		}
 		p := measured(m, dots)
 		p.Rows, p.Dodge = rows, true

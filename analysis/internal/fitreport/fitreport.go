@@ -27,7 +27,6 @@ func label(p store.FittedPlayer) string {
 	return "simulated player without the solver"
 }
 
-func likelihood(v float64) string  { return humanize.Number(v, 3) }
 func correlation(v float64) string { return humanize.Number(v, 2) }
 func moves(v float64) string       { return humanize.Number(v, 1) }
 
@@ -45,38 +44,50 @@ func (r report) yardstick() string {
 	return "par"
 }
 
-func (r report) findings() []page.Finding {
-	kept := r.Players[slices.IndexFunc(r.Players, func(p store.FittedPlayer) bool { return p.SeesSolver == r.SeesSolver })]
+// chance words a mean log-likelihood as the chance that it stands for.
+func chance(logLikelihood float64) string { return humanize.Percent(math.Exp(logLikelihood)) }
+
+func (r report) isKept(p store.FittedPlayer) bool { return p.SeesSolver == r.SeesSolver }
+
+// findings are about the player that was kept.
+func (r report) findings() []string {
+	kept := r.Players[slices.IndexFunc(r.Players, r.isKept)]
 	baseline := slices.MaxFunc(r.Baselines, func(a, b store.Baseline) int { return cmp.Compare(a.LogLikelihood, b.LogLikelihood) })
-	overall := []string{fmt.Sprintf("player.model holds the %s. Its log-likelihood is %s for a held-out move, and the best simple rule's is %s; nearer zero is better.",
-		label(kept), likelihood(kept.LogLikelihood), likelihood(baseline.LogLikelihood))}
+	overall := []string{fmt.Sprintf("player.model holds the %s. On puzzles that it was not fitted to, it typically gives people's next move a chance of %s, "+
+		"and the best simple rule gives it %s.", label(kept), chance(kept.LogLikelihood), chance(baseline.LogLikelihood))}
 	if kept.LogLikelihood <= baseline.LogLikelihood {
-		overall = append(overall, "The simple rule does as well, so do not rely on the player.")
+		overall[0] += " The simple rule does as well, so do not rely on the player."
 	}
 	if r.Fitted.Moves < fewMoves {
 		overall = append(overall, "It rests on few moves; give some thousands before you rely on it.")
 	}
+	overall = slices.Concat(overall, []string{r.play(kept)}, r.order(kept))
 	if r.SecondsPerMove > 0 && r.HeldOutPace > 0 {
 		overall = append(overall, fmt.Sprintf("Its pace is %.3g seconds a move, and people's on the held-out puzzles is %.3g.", r.SecondsPerMove, r.HeldOutPace))
 	} else if r.SecondsPerMove == 0 {
 		overall = append(overall, "The attempts have no times, so the player has no pace.")
 	}
-	findings := []page.Finding{{Sentences: overall}}
+	return overall
+}
+
+// otherFindings are about the player that was not kept, if there were two.
+func (r report) otherFindings() (findings []string) {
 	for _, p := range r.Players {
-		findings = append(findings, page.Finding{Topic: "The " + label(p), Sentences: append([]string{r.play(p)}, r.order(p)...)})
+		if !r.isKept(p) {
+			findings = slices.Concat([]string{fmt.Sprintf("The other fit gives people's next move a chance of %s.", chance(p.LogLikelihood)), r.play(p)}, r.order(p))
+		}
 	}
 	return findings
 }
 
 func (r report) play(p store.FittedPlayer) string {
-	text := fmt.Sprintf("The %s has a log-likelihood of %s", label(p), likelihood(p.LogLikelihood))
 	switch {
 	case len(r.Puzzles) == 0:
-		return text + ". People solved no held-out puzzle, so its play is not compared with theirs."
+		return "People solved no held-out puzzle, so the player's play is not compared with theirs."
 	case p.MeanMoves == nil:
-		return text + ", and solves none of the held-out puzzles."
+		return "The " + label(p) + " solves none of the held-out puzzles."
 	}
-	return text + fmt.Sprintf(". It solves %s of its attempts in %s moves on average, and people %s in %s.",
+	return fmt.Sprintf("The %s solves %s of its attempts in %s moves on average, and people %s in %s.", label(p),
 		humanize.Percent(p.SolveRate), moves(*p.MeanMoves), humanize.Percent(float64(r.HeldOut.Solved)/float64(r.HeldOut.Attempts)), moves(r.MeanMoves))
 }
 
@@ -93,7 +104,7 @@ func (r report) order(p store.FittedPlayer) []string {
 	} else if p.OverPar.High < 0 {
 		verdict = "does better, beyond chance"
 	}
-	text := fmt.Sprintf("It orders the held-out puzzles by people's moves at %s (Spearman). At %s, %s %s.",
+	text := fmt.Sprintf("On a scale where 1 is the same order and 0 is chance, it orders the puzzles as people's moves do at %s. At %s, %s %s.",
 		correlation(p.Spearman.Value), correlation(r.ParSpearman.Value), r.yardstick(), verdict)
 	if p.Episodes < fewEpisodes {
 		text += fmt.Sprintf(" The player is slow, and played each puzzle only %d times; more would raise its figure.", p.Episodes)

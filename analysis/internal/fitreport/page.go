@@ -11,20 +11,23 @@ import (
 )
 
 func (r report) page() *page.Page {
-	sections := []page.Section{{Title: "Held-out moves", Figures: []*chart.Figure{r.likelihoodFigure()}}}
+	var sections []page.Section
+	if other := r.otherFindings(); other != nil {
+		sections = append(sections, page.Section{Title: "The fit that was not kept", Findings: other})
+	}
 	if len(r.Puzzles) > 0 {
 		sections = append(sections, page.Section{Title: "Held-out puzzles", Figures: []*chart.Figure{r.orderFigure()}, Tables: []page.Table{r.playTable()}})
 	}
 	return &page.Page{
-		Title: "A player fitted to people", Lead: r.lead(), Findings: r.findings(),
+		Title: "A player fitted to people", Lead: r.lead(), Picture: r.likelihoodFigure(), Findings: r.findings(),
 		Sections: append(sections, page.Section{Title: "What it goes by", Tables: []page.Table{r.cueTable()}}),
 	}
 }
 
 func (r report) likelihoodFigure() *chart.Figure {
-	panel := chart.Panel{Y: chart.Axis{Label: "log-likelihood a move", Cover: []float64{0}}}
+	panel := chart.Panel{Y: chart.Axis{Label: "chance given to the move that people made", Scale: chart.Percent, Cover: []float64{0, 1}}}
 	add := func(name string, style chart.Style, value float64) {
-		panel.Series = append(panel.Series, chart.Series{Style: style, Mark: chart.Dots, Points: []chart.Point{{X: float64(len(panel.Rows)), Y: value}}})
+		panel.Series = append(panel.Series, chart.Series{Style: style, Mark: chart.Dots, Points: []chart.Point{{X: float64(len(panel.Rows)), Y: math.Exp(value)}}})
 		panel.Rows = append(panel.Rows, name)
 	}
 	for _, b := range r.Baselines {
@@ -35,7 +38,7 @@ func (r report) likelihoodFigure() *chart.Figure {
 	}
 	return &chart.Figure{
 		Name: "likelihood", Title: "How well each rule foretells people's moves", Panels: []chart.Panel{panel},
-		Caption: fmt.Sprintf("Means over %s. At zero, every move would be foretold with certainty.", humanize.Count(r.HeldOut.Moves, "held-out move")),
+		Caption: fmt.Sprintf("Geometric means over %s. At 100%%, every move would be foretold with certainty.", humanize.Count(r.HeldOut.Moves, "held-out move")),
 	}
 }
 
@@ -51,7 +54,7 @@ func (r report) orderFigure() *chart.Figure {
 		}
 		panel := chart.Panel{Title: title, X: chart.Axis{Label: "moves"}, Y: chart.Axis{Label: "people's moves"}, Series: []chart.Series{series}, Empty: "none is known"}
 		if rho != nil {
-			panel.Subtitle = "Spearman " + correlation(rho.Value)
+			panel.Subtitle = "rank correlation " + correlation(rho.Value)
 		}
 		f.Panels = append(f.Panels, panel)
 	}
@@ -84,7 +87,7 @@ func (r report) playTable() page.Table {
 	}
 	none := correlationCell(nil)
 	table := page.Table{
-		Title: "Beside people", Header: []string{"who", "episodes a puzzle", "solved", "mean moves", "Spearman", "gain over " + r.yardstick()},
+		Title: "Beside people", Header: []string{"who", "episodes a puzzle", "solved", "mean moves", "rank correlation", "gain over " + r.yardstick()},
 		Note: fmt.Sprintf("Ranges are 95%% intervals. Par is proved for %d of the %d puzzles.", proved, len(r.Puzzles)),
 	}
 	solved := float64(r.HeldOut.Solved) / float64(r.HeldOut.Attempts)

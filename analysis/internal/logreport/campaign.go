@@ -71,22 +71,23 @@ func (c campaign) lead(p *page.Page) {
 	for _, figure := range p.Figures() {
 		figure.Caption = "Simulated players" + within + ". " + figure.Caption
 	}
-	for i := range p.Findings {
-		p.Findings[i].Topic += " (simulated" + within + ")"
+	levels := page.Section{
+		Title: "Level by level (simulated" + within + ")", Figures: []*chart.Figure{p.Picture},
+		Findings: append([]string{"Level by level" + within + ": " + p.Lead}, p.Findings...),
 	}
-	p.Findings[0].Sentences = slices.Insert(p.Findings[0].Sentences, 0, "Level by level"+within+": "+p.Lead)
-	p.Title = "What simulated players did"
+	for i := range p.Sections {
+		p.Sections[i].Title, p.Sections[i].Folded = p.Sections[i].Title+" (simulated)", true
+	}
+	p.Title, p.Findings = "What simulated players did", c.findings()
 	p.Lead = fmt.Sprintf("%s in %s. They are a model, and not people.",
 		humanize.Count(c.Scenarios[0].Players, "simulated player"), humanize.Count(len(c.Scenarios), "scenario"))
-	p.Findings = slices.Insert(p.Findings, 0,
-		page.Finding{Topic: "What each change does", Sentences: c.findings()}, page.Finding{Topic: "What that rests on", Sentences: c.assumptions()})
-	scenarios := page.Section{Title: "Scenarios", Figures: []*chart.Figure{c.retentionFigure()}, Tables: []page.Table{c.table(""), c.skillTable()}}
-	if len(c.Scenarios) > 1 {
-		scenarios.Figures = slices.Insert(scenarios.Figures, 0, c.changesFigure())
+	scenarios := page.Section{Title: "Scenarios", Findings: c.assumptions(), Tables: []page.Table{c.table(""), c.skillTable()}}
+	if p.Picture = c.retentionFigure(); len(c.Scenarios) > 1 {
+		scenarios.Figures = []*chart.Figure{c.changesFigure()}
 	}
-	p.Sections = slices.Insert(p.Sections, 0, scenarios)
+	p.Sections = slices.Insert(p.Sections, 0, scenarios, levels)
 	if c.Spec != "" {
-		p.Sections = append(p.Sections, page.Section{Title: "The spec", Code: c.Spec})
+		p.Sections = append(p.Sections, page.Section{Title: "The spec", Folded: true, Code: c.Spec})
 	}
 }
 

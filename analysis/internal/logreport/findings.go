@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/parlab/parlab/analysis/internal/page"
 	"github.com/parlab/parlab/internal/humanize"
 	"github.com/parlab/parlab/internal/stats"
 )
@@ -30,14 +29,8 @@ func (r report) lead() string {
 	return text + "."
 }
 
-func (r report) findings() []page.Finding {
-	return slices.DeleteFunc([]page.Finding{
-		{Topic: "How hard the levels are", Sentences: r.difficultyFindings()},
-		{Topic: "Where players leave", Sentences: r.leavingFindings()},
-		{Topic: "People and simulation", Sentences: r.simulationFindings()},
-		{Topic: "The log", Sentences: r.faultFindings()},
-	}, func(f page.Finding) bool { return len(f.Sentences) == 0 })
-}
+// A topic is what the page opens with on one question, and the detail for further down.
+type topic struct{ main, detail []string }
 
 // listed words the first few levels, and counts the rest.
 func listed(levels []*level, detail func(*level) string) string {
@@ -55,7 +48,7 @@ func listed(levels []*level, detail func(*level) string) string {
 // measured reports whether a level's rate is known well enough to be named as an extreme.
 func measured(l *level) bool { return l.High-l.Low <= 0.3 }
 
-func (r report) difficultyFindings() (findings []string) {
+func (r report) difficulty() (t topic) {
 	if levels := r.top(rate, measured); len(levels) > 1 && levels[0].Low > levels[len(levels)-1].High {
 		easiest, hardest := levels[0], levels[len(levels)-1]
 		text := fmt.Sprintf("The chance that one attempt %s runs from %s at level %s down to %s at level %s.",
@@ -63,53 +56,54 @@ func (r report) difficultyFindings() (findings []string) {
 		if thin := len(r.Levels) - len(levels); thin > 0 {
 			text += fmt.Sprintf(" That leaves out %s with too few attempts.", humanize.Count(thin, "level"))
 		}
-		findings = append(findings, text)
+		t.main = append(t.main, text)
 	} else if len(r.Levels) > 1 {
-		findings = append(findings, "There are too few attempts to tell the easiest level from the hardest.")
+		t.main = append(t.main, "There are too few attempts to tell the easiest level from the hardest.")
 	}
 	spikes := r.top(func(l *level) float64 { return l.NearRate - l.Rate }, func(l *level) bool { return l.Spike })
 	if len(spikes) == 0 {
-		findings = append(findings, "No level is clearly harder than its neighbours.")
+		t.main = append(t.main, "No level is clearly harder than its neighbours.")
 	} else {
-		findings = append(findings, "Spikes, clearly harder than their neighbours: "+
+		t.main = append(t.main, "Spikes, clearly harder than their neighbours: "+
 			listed(spikes, func(l *level) string { return percent(l.Rate) + " against " + percent(l.NearRate) })+".")
 	}
 	if r.Players == 0 {
-		return append(findings, "The log names no players, so these are raw rates. They hide who left: weak players go first, "+
+		t.main = append(t.main, "The log names no players, so these are raw rates. They hide who left: weak players go first, "+
 			"which makes late levels look easier than they are for everyone who began. If a column holds players, name it for the role player.")
+		return t
 	}
 	gap := func(l *level) float64 { return math.Abs(l.RawRate - l.Rate) }
 	if bent := r.top(gap, func(l *level) bool { return measured(l) && gap(l) >= 0.02 }); len(bent) > 0 {
-		findings = append(findings, fmt.Sprintf("Rates are for all players, however far they got and however often they tried. "+
+		t.detail = append(t.detail, fmt.Sprintf("Rates are for all players, however far they got and however often they tried. "+
 			"The raw rate is furthest off at level %s: %s against %s.", name(bent[0]), percent(bent[0].RawRate), percent(bent[0].Rate)))
 	}
-	return findings
+	return t
 }
 
-func (r report) leavingFindings() (findings []string) {
+func (r report) leaving() (t topic) {
 	if r.Players == 0 {
-		return nil
+		return t
 	}
-	findings = append(findings, r.funnelFinding())
+	t.main = append(t.main, r.funnelFinding())
 	if strays := len(r.Levels) - (r.Last - r.First + 1); strays > 0 && r.hasFunnel() {
-		findings = append(findings, fmt.Sprintf("The game is taken to run from level %s to level %s. That leaves out %s, where hardly anyone is seen.",
+		t.detail = append(t.detail, fmt.Sprintf("The game is taken to run from level %s to level %s. That leaves out %s, where hardly anyone is seen.",
 			name(&r.Levels[r.First]), name(&r.Levels[r.Last]), humanize.Count(strays, "level")))
 	}
 	walls := r.top(func(l *level) float64 { return float64(l.Left) }, func(l *level) bool { return l.Wall })
 	most := r.top(func(l *level) float64 { return float64(l.Left) }, func(l *level) bool { return l.Left > 0 })
 	switch {
 	case len(walls) > 0:
-		findings = append(findings, "Walls, where clearly more leave than nearby: "+
+		t.main = append(t.main, "Walls, where clearly more leave than nearby: "+
 			listed(walls, func(l *level) string { return percent(l.LeaveRate) + " against " + percent(l.NearLeaveRate) })+".")
 	case len(most) > 0:
-		findings = append(findings, fmt.Sprintf("No level is a wall. The largest number leave at level %s: %s of its %s.",
+		t.main = append(t.main, fmt.Sprintf("No level is a wall. The largest number leave at level %s: %s of its %s.",
 			name(most[0]), number(most[0].Left), humanize.Count(most[0].Players, "player")))
 	}
 	if !r.Dated {
 		if r.Left > 0 {
-			findings = append(findings, "The log has no dates, so anyone who was still playing when it ended counts as having left.")
+			t.detail = append(t.detail, "The log has no dates, so anyone who was still playing when it ended counts as having left.")
 		}
-		return findings
+		return t
 	}
 	text := fmt.Sprintf("%s left and %s finished the last level.", number(r.Left), number(r.Finished))
 	if r.StillPlaying > 0 {
@@ -118,7 +112,8 @@ func (r report) leavingFindings() (findings []string) {
 	if r.StillPlaying > r.Left {
 		text += " Some of them will not come back, so a longer log would show more leaving."
 	}
-	return append(findings, text)
+	t.detail = append(t.detail, text)
+	return t
 }
 
 func (r report) quiet() string {
@@ -148,28 +143,31 @@ func (r report) funnelFinding() string {
 	return text + "."
 }
 
-func (r report) simulationFindings() (findings []string) {
+func (r report) simulation() (t topic) {
 	if r.Agent == "" {
-		return nil
+		return t
 	}
 	played := len(r.top(simRate, func(*level) bool { return true }))
 	if played < len(r.Levels) {
-		findings = append(findings, fmt.Sprintf("%d of the %d levels have no simulated rate: the file of levels lacks them, or they have no route.",
+		t.detail = append(t.detail, fmt.Sprintf("%d of the %d levels have no simulated rate: the file of levels lacks them, or they have no route.",
 			len(r.Levels)-played, len(r.Levels)))
 	}
 	bySimulation, _ := stats.Spearman(r.column(rate), r.column(simRate))
 	byPar, _ := stats.Spearman(r.column(rate), r.column(func(l *level) float64 { return -par(l) }))
 	if math.IsNaN(bySimulation.Value) && math.IsNaN(byPar.Value) {
-		return append(findings, "Too few levels differ to compare people with the simulated "+r.Agent+".")
+		t.main = append(t.main, "Too few levels differ to compare people with the simulated "+r.Agent+".")
+		return t
 	}
-	findings = append(findings, fmt.Sprintf("The simulated %s agrees with people on the levels' order at %s, and par at %s, where 1 is the same order (Spearman).",
+	t.main = append(t.main, fmt.Sprintf("On a scale where 1 is the same order and 0 is chance, the simulated %s orders the levels as people do at %s, and par at %s.",
 		r.Agent, correlation(bySimulation), correlation(byPar)))
 	odd := r.top(func(l *level) float64 { return math.Abs(l.Rate - l.SimRate) }, func(l *level) bool { return l.Disagrees })
 	if len(odd) == 0 {
-		return append(findings, "On no level do people and simulation disagree clearly more than on the rest.")
+		t.detail = append(t.detail, "On no level do people and simulation disagree clearly more than on the rest.")
+		return t
 	}
-	return append(findings, "People and simulation disagree on "+
+	t.detail = append(t.detail, "People and simulation disagree on "+
 		listed(odd, func(l *level) string { return "people " + percent(l.Rate) + ", simulated " + percent(l.SimRate) })+".")
+	return t
 }
 
 func correlation(rho stats.Estimate) string {

@@ -3,6 +3,7 @@ package logreport
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,25 +15,30 @@ import (
 )
 
 func (r report) page() *page.Page {
-	sections := []page.Section{{Title: "Difficulty", Figures: []*chart.Figure{r.ratesFigure()}}}
+	difficulty, leaving, simulation := r.difficulty(), r.leaving(), r.simulation()
+	var sections []page.Section
+	if len(difficulty.detail) > 0 || len(r.efforts()) > 0 {
+		sections = append(sections, page.Section{Title: "Difficulty", Findings: difficulty.detail})
+	}
+	if len(r.efforts()) > 0 {
+		sections[0].Figures = []*chart.Figure{r.effortFigure()}
+	}
 	if r.Players > 0 {
 		first := r.joiningFigure()
 		if r.hasFunnel() {
 			first = r.funnelFigure()
 		}
-		sections = append(sections, page.Section{Title: "Leaving", Figures: []*chart.Figure{first, r.leavingFigure()}})
-	}
-	if len(r.efforts()) > 0 {
-		sections = append(sections, page.Section{Title: "Effort", Figures: []*chart.Figure{r.effortFigure()}})
+		sections = append(sections, page.Section{Title: "Leaving", Findings: leaving.detail, Figures: []*chart.Figure{first, r.leavingFigure()}})
 	}
 	if r.Agent != "" {
 		sections = append(sections, page.Section{
-			Title: "Simulation", Figures: []*chart.Figure{r.simulationFigure(), r.predictorsFigure()}, Tables: r.measureTables(),
+			Title: "Simulation", Findings: simulation.detail, Figures: []*chart.Figure{r.simulationFigure(), r.predictorsFigure()}, Tables: r.measureTables(),
 			Text: "Of the three simulated skills, this is the one whose rates are nearest to people's.",
 		})
 	}
 	return &page.Page{
-		Title: "What players did", Lead: r.lead(), Findings: r.findings(),
+		Title: "What players did", Lead: r.lead(), Picture: r.ratesFigure(),
+		Findings: slices.Concat(difficulty.main, leaving.main, simulation.main, r.faultFindings()),
 		Sections: append(sections,
 			page.Section{Title: "Levels", Tables: []page.Table{r.levelTable()}},
 			page.Section{Title: "Files", Tables: append([]page.Table{r.fileTable()}, r.faultTables()...)}),
@@ -113,7 +119,7 @@ func (r report) measureTables() []page.Table {
 		rho, levels := stats.Spearman(r.column(rate), r.column(func(l *level) float64 { return l.Measures[i] }))
 		if !math.IsNaN(rho.Value) {
 			cell := page.Estimate(rho.Value, rho.Low, rho.High, func(v float64) string { return humanize.Number(v, 2) })
-			table.Rows = append(table.Rows, []page.Cell{page.Text(m.Name), cell, page.Count(levels), page.Text(m.About)})
+			table.Rows = append(table.Rows, []page.Cell{page.Text(m.Words()), cell, page.Count(levels), page.Text(m.About)})
 		}
 	}
 	if len(table.Rows) == 0 {

@@ -7,129 +7,124 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/parlab/parlab/analysis/internal/page"
 	"github.com/parlab/parlab/analysis/internal/summary"
 	"github.com/parlab/parlab/env"
 	"github.com/parlab/parlab/internal/humanize"
 )
 
-// fewestForClaim is the fewest puzzles on which a resampled interval is trusted
-// to tell a difference from chance.
-const fewestForClaim = 10
-
-func findings(s *summary.Summary) []page.Finding {
-	all := []page.Finding{{Sentences: setsCompared(s)}}
-	for _, topic := range []struct {
-		title string
-		tell  func(*summary.Cohort) []string
-	}{
-		{"Which agent is better", bestAgent},
-		{"What makes a puzzle hard", bestPredictor},
-		{"Whether levels get harder", ladder},
-		{"What hints do", hintUse},
-		{"What the sweeps show", sweepEnds},
-		{"What par is", parOfSet},
-	} {
-		finding := page.Finding{Topic: topic.title}
-		for _, c := range featured(s) {
-			if sentences := topic.tell(c); len(sentences) > 0 {
-				finding.Sentences = append(finding.Sentences, "On "+c.Label()+", "+strings.Join(sentences, " "))
-			}
-		}
-		all = append(all, finding)
+// findings returns all that is to be said of one cohort.
+func findings(s *summary.Summary, c *summary.Cohort) (all []string) {
+	v := voice{Cohort: c, run: s}
+	for _, sentence := range slices.Concat(v.par(), v.sweepEnds(), v.bestAgent(), v.players(), v.ladder(), v.hintUse(), v.bestPredictor()) {
+		all = append(all, opened(sentence, s))
 	}
-	return slices.DeleteFunc(all, func(f page.Finding) bool { return len(f.Sentences) == 0 })
+	return all
 }
-
-// say writes a result as "4.2 hints (3.9 to 4.6)". A unit that begins with % marks a share.
-func say(r summary.Result, unit string) string {
-	unit, percent := strings.CutPrefix(unit, "%")
-	value, interval := r.Words(percent)
-	if interval == "" {
-		return value + unit
-	}
-	return value + unit + " (" + interval + ")"
-}
-
-func evident(r summary.Result) bool { return r.Puzzles >= fewestForClaim && r.Excludes(0) }
 
 // typical returns the judge whose unaided rate is nearest to a half, and so has the most to tell.
-func typical(c *summary.Cohort) *summary.Group {
-	return slices.MinFunc(c.Judges(), func(a, b *summary.Group) int {
-		return cmp.Compare(math.Abs(c.Mean(a, summary.UnaidedRate).Value-0.5), math.Abs(c.Mean(b, summary.UnaidedRate).Value-0.5))
+func (v voice) typical() *summary.Group {
+	return slices.MinFunc(v.Judges(), func(a, b *summary.Group) int {
+		return cmp.Compare(math.Abs(v.Mean(a, summary.UnaidedRate).Value-0.5), math.Abs(v.Mean(b, summary.UnaidedRate).Value-0.5))
 	})
 }
 
-// setsCompared names each simulated player's easiest and hardest set.
-func setsCompared(s *summary.Summary) (sentences []string) {
-	const mostPlayers = 4
-	for _, g := range s.Groups {
-		var rates []summary.Result
-		for _, c := range s.Cohorts {
-			if r := c.Mean(g, summary.UnaidedRate); r.Known() && g.Simulated() {
-				rates = append(rates, r)
-			}
-		}
-		slices.SortStableFunc(rates, func(a, b summary.Result) int { return cmp.Compare(a.Value, b.Value) })
-		if n := len(rates); n > 1 && rates[0].High < rates[n-1].Low && len(sentences) < mostPlayers {
-			sentences = append(sentences, fmt.Sprintf("For %s, %s is the hardest set, with %s solved unaided, and %s the easiest, with %s.",
-				g.Label(), rates[0].Cohort.Label(), say(rates[0], "%"), rates[n-1].Cohort.Label(), say(rates[n-1], "%")))
-		}
-	}
-	return sentences
-}
-
-func parOfSet(c *summary.Cohort) []string {
-	mean := func(column string) summary.Result { return c.Get(summary.Key{Metric: column, Statistic: summary.Mean}) }
-	var sentences []string
-	switch unproved := c.Statuses[env.Bounded] + c.Statuses[env.Unknown]; {
+func (v voice) par() (sentences []string) {
+	mean := func(column string) summary.Result { return v.Get(summary.Key{Metric: column, Statistic: summary.Mean}) }
+	switch unproved := v.Statuses[env.Bounded] + v.Statuses[env.Unknown]; {
 	case !mean(summary.LowerBound).Known():
 		return []string{"no puzzle can be solved."}
-	case c.Proved() && c.Bounds.Low == c.Bounds.High:
-		sentences = append(sentences, fmt.Sprintf("par is %d.", c.Bounds.Low))
-	case c.Proved():
-		sentences = append(sentences, fmt.Sprintf("par averages %s, from %d to %d.", say(mean(summary.Par), " moves"), c.Bounds.Low, c.Bounds.High))
+	case v.Proved() && v.Bounds.Low == v.Bounds.High:
+		sentences = append(sentences, fmt.Sprintf("par, the fewest moves that solve a puzzle, is %d.", v.Bounds.Low))
+	case v.Proved():
+		sentences = append(sentences, fmt.Sprintf("par, the fewest moves that solve a puzzle, averages %s and runs from %d to %d.",
+			v.say(mean(summary.Par), ""), v.Bounds.Low, v.Bounds.High))
 	case mean(summary.Length).Known():
-		sentences = append(sentences, fmt.Sprintf("par is not proved for %s. Lower bounds average %s, and the best routes %s.",
-			humanize.Count(unproved, "puzzle"), say(mean(summary.LowerBound), " moves"), say(mean(summary.Length), "")))
+		sentences = append(sentences, fmt.Sprintf("par is not proved for %s. On average it is at least %s, and the best known routes take %s.",
+			humanize.Count(unproved, "puzzle"), v.say(mean(summary.LowerBound), " moves"), v.say(mean(summary.Length), "")))
 	default:
 		sentences = append(sentences, "no route is known for any puzzle.")
 	}
-	if band := c.Get(summary.Key{Metric: summary.InBand, Statistic: summary.Share}); band.Known() {
-		sentences = append(sentences, fmt.Sprintf("It is proved to be the advertised %s for %s.", summary.BandWords(c.Set.Advertised), say(band, "% of the puzzles")))
+	if band := v.Get(summary.Key{Metric: summary.InBand, Statistic: summary.Share}); band.Known() {
+		sentences = append(sentences, fmt.Sprintf("the game advertises a par of %s, which is proved for %s.",
+			summary.BandWords(v.Set.Advertised), v.say(band, "% of the puzzles")))
 	}
-	if c.Texts.Repeats() {
-		sentences = append(sentences, "The set has repeats: "+c.Texts.String()+".")
+	if v.Texts.Repeats() {
+		sentences = append(sentences, "the set has repeats: "+v.Texts.String()+".")
 	}
-	if n := c.Statuses[env.Unsolvable]; n > 0 {
-		sentences = append(sentences, fmt.Sprintf("Solve rates include %s proved unsolvable.", humanize.Count(n, "puzzle")))
+	if n := v.Statuses[env.Unsolvable]; n > 0 {
+		sentences = append(sentences, fmt.Sprintf("the shares solved include %s proved unsolvable.", humanize.Count(n, "puzzle")))
 	}
 	return sentences
 }
 
-// bestPredictor names the measure that goes most closely with the typical judge's results.
-func bestPredictor(c *summary.Cohort) []string {
-	if len(c.Groups) == 0 || len(c.Measures) == 0 || c.Puzzles < fewestForClaim {
+// players tells how the weakest and the strongest simulated player fare. Those of a sweep
+// are left to sweepEnds, since their aids may differ.
+func (v voice) players() []string {
+	players := slices.DeleteFunc(v.Players(), func(g *summary.Group) bool {
+		return g.Members[0].Sweep != "" || !v.Mean(g, summary.SolveRate).Known()
+	})
+	if len(players) == 0 {
 		return nil
 	}
-	e := typical(c)
-	for _, m := range []*summary.Metric{summary.UnaidedRate, summary.Hints, c.Gap()} {
+	slices.SortStableFunc(players, func(a, b *summary.Group) int {
+		return cmp.Compare(v.Mean(a, summary.SolveRate).Value, v.Mean(b, summary.SolveRate).Value)
+	})
+	var parts []string
+	for _, g := range slices.Compact([]*summary.Group{players[0], players[len(players)-1]}) {
+		part := v.who(g) + " solves " + v.say(v.Mean(g, summary.SolveRate), "% of the time")
+		if g.Aided() {
+			part += ", and " + v.say(v.Mean(g, summary.UnaidedRate), "% without help")
+		}
+		parts = append(parts, part)
+	}
+	return []string{strings.Join(parts, "; ") + "."}
+}
+
+// bestPredictor names the measure that goes most closely with the typical judge's results.
+func (v voice) bestPredictor() []string {
+	if len(v.Groups) == 0 || len(v.Measures) == 0 || v.Puzzles < fewestForClaim {
+		return nil
+	}
+	g := v.typical()
+	for _, m := range []*summary.Metric{summary.UnaidedRate, summary.Hints, v.Detour()} {
 		var best summary.Result
-		for _, measure := range c.Measures {
-			if r := c.Correlation(e, m, measure); beyondLuck(r) && math.Abs(r.Value) > math.Abs(best.Value) {
+		for _, measure := range v.Measures {
+			if r := v.Correlation(g, m, measure); beyondLuck(r) && math.Abs(r.Value) > math.Abs(best.Value) {
 				best = r
 			}
 		}
 		if best.Measure == "" {
 			continue
 		}
-		text := fmt.Sprintf("%s best predicts the %s of %s, with ρ = %s", best.Measure, m.Words(), c.LabelOf(e), say(best, ""))
-		if par := c.Correlation(e, m, c.Yardstick()); par.Known() && best.Measure != par.Measure {
-			text += fmt.Sprintf("; %s has ρ = %s", par.Measure, say(par, ""))
+		side := "higher"
+		if best.Value > 0 == (m == summary.UnaidedRate) {
+			side = "lower"
+		}
+		text := fmt.Sprintf("the best sign of a hard puzzle for %s is the measure “%s”: the %s it is, the harder. The link is %s",
+			v.who(g), v.run.MeasureWords(best.Measure), side, strength(best.Value))
+		if v.brief {
+			return []string{text + "."}
+		}
+		text += fmt.Sprintf(". Its correlation with the %s is %s", m.Words(), v.say(best, ""))
+		if par := v.Correlation(g, m, v.Yardstick()); par.Known() && best.Measure != par.Measure {
+			text += fmt.Sprintf(", and that of %s is %s", v.run.MeasureWords(par.Measure), v.say(par, ""))
 		}
 		return []string{text + "."}
 	}
-	return []string{"no measure clearly predicts the results of " + c.LabelOf(e) + "."}
+	if v.brief {
+		return nil
+	}
+	return []string{"no measure clearly tells which puzzles are hard for " + v.who(g) + "."}
+}
+
+func strength(correlation float64) string {
+	switch size := math.Abs(correlation); {
+	case size < 0.3:
+		return "weak"
+	case size < 0.6:
+		return "moderate"
+	}
+	return "strong"
 }
 
 // beyondLuck asks for three standard errors, since the best of many measures would often pass two by chance.
@@ -137,17 +132,17 @@ func beyondLuck(r summary.Result) bool {
 	return r.Puzzles >= fewestForClaim && math.Atanh(math.Abs(r.Value))*math.Sqrt(float64(r.Puzzles-3)) > 3
 }
 
-func ladder(c *summary.Cohort) []string {
-	if len(c.ByLevel) < 2 || len(c.Groups) == 0 {
+func (v voice) ladder() []string {
+	if len(v.ByLevel) < 2 || len(v.Groups) == 0 {
 		return nil
 	}
-	e, first, last := typical(c), c.ByLevel[0], c.ByLevel[len(c.ByLevel)-1]
-	sentences := []string{fmt.Sprintf("%s solves %s unaided at level %s, and %s at level %s.", c.LabelOf(e),
-		say(c.MeanIn(first, e, summary.UnaidedRate), "%"), first.Label(), say(c.MeanIn(last, e, summary.UnaidedRate), "%"), last.Label())}
+	g, first, last := v.typical(), v.ByLevel[0], v.ByLevel[len(v.ByLevel)-1]
+	text := fmt.Sprintf("the share that %s solves without help goes from %s at level %s to %s at level %s.", v.who(g),
+		v.say(v.MeanIn(first, g, summary.UnaidedRate), "%"), first.Label(), v.say(v.MeanIn(last, g, summary.UnaidedRate), "%"), last.Label())
 	var judged, harder, easier int
-	for _, level := range c.ByLevel[1:] {
-		rise := c.Get(summary.Key{Agent: e, Slice: level, Metric: summary.UnaidedRate.Name, Statistic: summary.Rise})
-		if rise.Puzzles < 2*fewestForClaim { // both levels together
+	for _, level := range v.ByLevel[1:] {
+		rise := v.Get(summary.Key{Agent: g, Slice: level, Metric: summary.UnaidedRate.Name, Statistic: summary.Rise})
+		if rise.Episodes < 2*fewestForClaim { // both levels together
 			continue
 		}
 		judged++
@@ -158,31 +153,26 @@ func ladder(c *summary.Cohort) []string {
 		}
 	}
 	if judged > 0 {
-		sentences = append(sentences, fmt.Sprintf("By that rate, %d of %s from a level to the next clearly got harder, and %d easier.",
-			harder, humanize.Count(judged, "step"), easier))
+		text += fmt.Sprintf(" Of %s from a level to the next, %d clearly got harder and %d easier.", humanize.Count(judged, "step"), harder, easier)
 	}
-	return sentences
+	return []string{text}
 }
 
-func hintUse(c *summary.Cohort) []string {
-	takers := c.HintTakers()
+func (v voice) hintUse() []string {
+	takers := v.HintTakers()
 	if len(takers) == 0 {
 		return nil
 	}
 	slices.SortStableFunc(takers, func(a, b *summary.Group) int {
-		return cmp.Compare(c.Mean(b, summary.Hints).Value, c.Mean(a, summary.Hints).Value)
+		return cmp.Compare(v.Mean(b, summary.Hints).Value, v.Mean(a, summary.Hints).Value)
 	})
 	most, least := takers[0], takers[len(takers)-1]
-	text := fmt.Sprintf("%s takes %s", c.LabelOf(most), say(c.Mean(most, summary.Hints), " hints per episode"))
-	subject := "It"
+	text := v.who(most) + " takes " + v.say(v.Mean(most, summary.Hints), " hints an episode")
+	if paid := v.Mean(most, summary.PaidHints).Value; paid > 0 {
+		text += ", and pays for " + humanize.Percent(paid/v.Mean(most, summary.Hints).Value) + " of them"
+	}
 	if most != least {
-		subject = "The first"
-		text += fmt.Sprintf(", and %s %s", c.LabelOf(least), say(c.Mean(least, summary.Hints), ""))
+		text += "; " + v.who(least) + " takes " + v.say(v.Mean(least, summary.Hints), "")
 	}
-	pays := "none"
-	if paid := c.Mean(most, summary.PaidHints).Value; paid > 0 {
-		pays = humanize.Percent(paid / c.Mean(most, summary.Hints).Value)
-	}
-	return []string{text + ".", fmt.Sprintf("%s solves %s in all and %s unaided, and pays for %s of its hints.", subject,
-		humanize.Percent(c.Mean(most, summary.SolveRate).Value), humanize.Percent(c.Mean(most, summary.UnaidedRate).Value), pays)}
+	return []string{text + "."}
 }

@@ -1,6 +1,7 @@
 package narrate
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,10 +16,10 @@ func tell(t *testing.T, puzzles int, playB func(*store.Episode, *store.Puzzle)) 
 	m := store.Manifest{
 		Sets: []store.Set{{Name: "rooms", Count: puzzles}},
 		Agents: []store.Agent{
-			{Name: "b", Simulated: true, Sweep: "x", Swept: []store.Setting{{Parameter: "on", Value: "false"}}},
+			{Name: "b", Sweep: "x", Swept: []store.Setting{{Parameter: "on", Value: "false"}}},
 			{Name: "a", Sweep: "x", Swept: []store.Setting{{Parameter: "on", Value: "true"}}},
 		},
-		Measures: []env.Measure{{Name: "noise"}, {Name: "cause"}},
+		Measures: []env.Measure{{Name: "noise"}, {Name: "cause", Label: "the cause"}},
 	}
 	s, err := summary.New(t.Context(), testrun.Write(t, m, func(p *store.Puzzle) {
 		testrun.Prove(p, 20)
@@ -33,11 +34,11 @@ func tell(t *testing.T, puzzles int, playB func(*store.Episode, *store.Puzzle)) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	var sentences []string
-	for _, f := range findings(s) {
-		sentences = append(sentences, f.Sentences...)
+	first := opening(s)
+	if len(first) > 5 || strings.Contains(strings.Join(first, ""), " to 100%)") {
+		t.Errorf("the opening is long, or has intervals: %q", first)
 	}
-	return strings.Join(sentences, "\n")
+	return strings.Join(slices.Concat(first, findings(s, s.Cohorts[0])), "\n")
 }
 
 func TestFindingsFollowTheData(t *testing.T) {
@@ -56,15 +57,15 @@ func TestFindingsFollowTheData(t *testing.T) {
 		want []string
 	}{
 		"a clear lead": {tell(t, 60, solving(30, 2)), []string{
-			"a comes first, solving 100% (94% to 100%) unaided", "Against b (simulated)", "solves 50.0 percentage points more",
-			"makes 2.0 fewer moves on the 30 puzzles that both solved", "cause best predicts the unaided rate of b (simulated), with ρ = −0.87",
-			"1 of 1 step from a level to the next clearly got harder, and 0 easier", "takes 2.0 hints per episode", "pays for 75% of its hints", "par is 20",
-			"against b (simulated), a solves 50.0 percentage points more", "; it takes 2.0 fewer hints",
+			"a leads: it solves 100% of the time (94% to 100%)", "Against b, which comes next", "solves 50.0 more puzzles in 100",
+			"makes 2.0 fewer moves where both succeed", "for b is the measure “the cause”: the higher it is, the harder. The link is strong. Its correlation with the share solved unaided is −0.87",
+			"Of 1 step from a level to the next, 1 clearly got harder and 0 easier", "takes 2.0 hints an episode", "pays for 75% of them", "is 20",
+			"Against b, a solves 50.0 more puzzles in 100", "It takes 2.0 fewer hints",
 		}},
 		"one puzzle is no lead": {tell(t, 60, solving(59, 0)), []string{
-			"shows no clear difference in solves or moves", "no measure clearly predicts", "0 of 1 step",
+			"solves about as many puzzles, with no clear difference in moves", "No measure clearly tells", "0 clearly got harder",
 		}},
-		"moves settle a near tie": {tell(t, 60, solving(59, -1)), []string{"b (simulated) comes first", "makes 1.0 fewer moves"}},
+		"moves settle a near tie": {tell(t, 60, solving(59, -1)), []string{"b leads", "makes 1.0 fewer moves"}},
 		"too few puzzles to tell": {tell(t, 4, solving(0, 0)), []string{"played only 4 puzzles, too few to tell a difference."}},
 		"too few shared solves":   {tell(t, 60, solving(3, 50)), []string{"both solved only 3 puzzles, too few to compare moves."}},
 	} {
@@ -72,6 +73,33 @@ func TestFindingsFollowTheData(t *testing.T) {
 			if !strings.Contains(tc.text, want) {
 				t.Errorf("%s: %q is not in\n%s", name, want, tc.text)
 			}
+		}
+	}
+}
+
+func TestTakingHintsAwayIsToldByWhatIsFinished(t *testing.T) {
+	m := store.Manifest{Sets: []store.Set{{Name: "hard", Count: 100}, {Name: "easy", Count: 100}}}
+	for _, hints := range []string{"true", "false"} {
+		m.Agents = append(m.Agents, store.Agent{
+			Name: "hints=" + hints, Simulated: true, Rules: env.Rules{Hints: hints == "true"}, Sweep: "x", Swept: []store.Setting{{Parameter: "hints", Value: hints}},
+		})
+	}
+	// On the hard set, 90 are solved with hints and 50 of those unaided. Without hints, 70 are solved.
+	s, err := summary.New(t.Context(), testrun.Write(t, m, func(p *store.Puzzle) { testrun.Prove(p, 20) }, func(e *store.Episode, p *store.Puzzle) {
+		if p.Set == "easy" || p.Index < 70 || p.Index < 90 && e.Agent == "hints=true" {
+			testrun.Solve(e, p, 0)
+		}
+		if p.Set == "hard" && p.Index >= 50 && e.Agent == "hints=true" {
+			e.Hints = 1
+		}
+	}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := strings.Join(opening(s), "\n")
+	for _, want := range []string{"in this order: easy (100%) and hard (50%).", "hints=false (simulated) solves 20.0 fewer puzzles in 100"} {
+		if !strings.Contains(text, want) || strings.Contains(text, "more puzzles") {
+			t.Errorf("%q is not in\n%s", want, text)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/parlab/parlab/analysis/internal/chart"
 	"github.com/parlab/parlab/analysis/internal/figures"
 	"github.com/parlab/parlab/analysis/internal/page"
 	"github.com/parlab/parlab/analysis/internal/summary"
@@ -16,30 +17,45 @@ import (
 	"github.com/parlab/parlab/internal/humanize"
 )
 
-// These keep the page small, whatever the run.
+// These keep the page small, whatever the run. The sets share the rows.
 const (
 	mostCohorts   = 20
 	mostRows      = 400
+	mostLevelRows = 4000
 	mostSpecBytes = 100_000
 )
 
-// Page returns the run's report.
+// Page returns the run's report: the picture and the findings, the sets side by side, and then each set by itself.
 func Page(s *summary.Summary, f figures.Set) *page.Page {
-	sections := []page.Section{
-		{Title: "Puzzles", Figures: figures.Present(f.Par), Tables: tables(setsTable(s))},
-		{Title: "Difficulty", Figures: figures.Present(f.Difficulty, f.Levels, f.Measures), Tables: tables(levelsTable(s), measuresTable(s))},
-		{
-			Title: "Agents", Figures: figures.Present(f.Agents, f.Sets, f.Differences, f.Effort, f.Sweep),
-			Tables: tables(agentsTable(s), spreadTable(s), differencesTable(s)),
-		},
-		hintsSection(s, f), examplesSection(s), specSection(s),
+	p := &page.Page{Title: "Puzzles and agents", Lead: lead(s), Picture: f.Overview, Findings: opening(s)}
+	if len(s.Cohorts) > 1 {
+		p.Sections = append(p.Sections, page.Section{
+			Title: "The sets side by side", Figures: figures.Present(f.Sets), Tables: tables(mostRows, setsTable(s)),
+		})
 	}
-	sections = slices.DeleteFunc(sections, func(s page.Section) bool { return len(s.Figures)+len(s.Shelves)+len(s.Text) == 0 })
-	return &page.Page{Title: "parlab report", Lead: lead(s), Findings: findings(s), Sections: sections}
+	for _, c := range featured(s) {
+		p.Sections = append(p.Sections, setSection(s, c, f.Overview))
+	}
+	p.Sections = append(p.Sections, specSection(s))
+	return p
+}
+
+func setSection(run *summary.Summary, c *summary.Cohort, picture *chart.Figure) page.Section {
+	s, sets := run.Only(c), len(featured(run))
+	f := figures.New(s)
+	shown := slices.DeleteFunc(figures.Present(f.Agents, f.Sweep, f.Levels, f.Difficulty, f.Par, f.Hints, f.Differences, f.Effort, f.Measures),
+		func(f *chart.Figure) bool { return len(f.Panels) == 0 || f.Title == picture.Title })
+	return page.Section{
+		Title: c.Label(), Folded: sets > 1, Text: "Ranges in brackets, and beneath a table's numbers, are 95% intervals.",
+		Findings: findings(s, c), Figures: shown, Shelves: examples(c),
+		Tables: slices.Concat(
+			tables(mostRows/sets, agentsTable(c), aidsTable(c), spreadTable(c), differencesTable(c), measuresTable(s, c)),
+			tables(mostLevelRows/sets, levelsTable(c))),
+	}
 }
 
 func lead(s *summary.Summary) string {
-	text := fmt.Sprintf("%s played %s on %s in %s. Ranges in brackets are 95%% intervals.",
+	text := fmt.Sprintf("%s played %s on %s in %s. An episode is one attempt at one puzzle.",
 		humanize.Count(len(s.Run.Agents), "agent"), humanize.Count(int(s.Run.Tables["episodes"].Rows), "episode"),
 		humanize.Count(int(s.Run.Tables["puzzles"].Rows), "puzzle"), humanize.Count(len(s.Run.Sets), "set"))
 	if slices.ContainsFunc(s.Groups, (*summary.Group).Simulated) {
@@ -52,7 +68,7 @@ func lead(s *summary.Summary) string {
 		text += " Some episodes were kept from another build of the program; manifest.json names each agent's."
 	}
 	if len(s.Cohorts) > mostCohorts {
-		text += fmt.Sprintf(" Findings and examples cover the first %d sets; summary.csv has all.", mostCohorts)
+		text += fmt.Sprintf(" This page covers the first %d sets; summary.csv has all.", mostCohorts)
 	}
 	return text
 }
@@ -66,30 +82,22 @@ func featured(s *summary.Summary) []*summary.Cohort {
 	return s.Cohorts[:min(len(s.Cohorts), mostCohorts)]
 }
 
-func hintsSection(s *summary.Summary, f figures.Set) page.Section {
-	if len(f.Hints.Panels) == 0 {
-		return page.Section{Title: "Hints", Text: f.Hints.Caption}
+func examples(c *summary.Cohort) []page.Shelf {
+	shelf := page.Shelf{
+		Title: "The easiest and the hardest puzzles",
+		Note: "They are ranked by unaided solves, then by hints, then by extra moves, and the ends of a ranking owe something to luck. " +
+			"Each replay follows the solver's route.",
 	}
-	return page.Section{Title: "Hints", Figures: figures.Present(f.Hints), Tables: tables(aidsTable(s))}
-}
-
-func examplesSection(s *summary.Summary) page.Section {
-	section := page.Section{Title: "Easiest and hardest"}
-	for _, c := range featured(s) {
-		shelf := page.Shelf{Title: c.Label()}
-		for i, x := range c.Easiest {
-			shelf.Replays = append(shelf.Replays, replay(c, x, rank(i, "easiest")))
-		}
-		for i, x := range slices.Backward(c.Hardest) {
-			shelf.Replays = append(shelf.Replays, replay(c, x, rank(i, "hardest")))
-		}
-		if len(shelf.Replays) > 0 {
-			section.Shelves = append(section.Shelves, shelf)
-			section.Text = "Solvable puzzles, ranked by unaided solves, then by hints, then by extra moves. " +
-				"The ends of a ranking owe something to luck. Each replay follows the solver's route."
-		}
+	for i, x := range c.Easiest {
+		shelf.Replays = append(shelf.Replays, replay(c, x, rank(i, "easiest")))
 	}
-	return section
+	for i, x := range slices.Backward(c.Hardest) {
+		shelf.Replays = append(shelf.Replays, replay(c, x, rank(i, "hardest")))
+	}
+	if len(shelf.Replays) == 0 {
+		return nil
+	}
+	return []page.Shelf{shelf}
 }
 
 func rank(i int, end string) string {
@@ -123,7 +131,7 @@ func replay(c *summary.Cohort, x summary.Example, rank string) page.Replay {
 
 func specSection(s *summary.Summary) page.Section {
 	section := page.Section{
-		Title: "Spec", Code: s.Run.Spec,
+		Title: "The spec", Folded: true, Code: s.Run.Spec,
 		Text: fmt.Sprintf("To get the same tables from parlab %s, save this as spec.toml and give: parlab run spec.toml --seed %d --out DIR",
 			humanize.Shown(s.Run.Program), s.Run.Seed),
 	}

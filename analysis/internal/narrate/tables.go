@@ -2,7 +2,6 @@ package narrate
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/parlab/parlab/analysis/internal/page"
@@ -12,15 +11,12 @@ import (
 )
 
 // tables drops empty tables and the columns that hold no number, and cuts long tables short.
-func tables(all ...page.Table) (kept []page.Table) {
+func tables(mostRows int, all ...page.Table) (kept []page.Table) {
 	for _, t := range all {
 		if len(t.Rows) == 0 {
 			continue
 		}
-		if len(t.Rows) > mostRows {
-			t.Note += fmt.Sprintf(" These are the first %d of %d rows; summary.csv has all.", mostRows, len(t.Rows))
-			t.Rows = t.Rows[:mostRows]
-		}
+		t = t.Cut(mostRows, "summary.csv")
 		for i := range slices.Backward(t.Header) {
 			if !slices.ContainsFunc(t.Rows, func(row []page.Cell) bool { return row[i].Text != blank }) {
 				t.Header = slices.Delete(t.Header, i, i+1)
@@ -62,7 +58,7 @@ func cells(row []page.Cell, metrics []*summary.Metric, result func(*summary.Metr
 func setsTable(s *summary.Summary) page.Table {
 	t := page.Table{
 		Title:  "Sets",
-		Header: []string{"Set", "Puzzles", "Par proved", "Unsolvable", "Mean par", "Median par", "Mean lower bound", "Mean route", "Advertised", "In band"},
+		Header: []string{"Set", "Puzzles", "Par proved", "Unsolvable", "Mean par", "Median par", "Mean lower bound", "Mean best route", "Advertised par", "As advertised"},
 	}
 	for _, c := range s.Cohorts {
 		of := func(column string, statistic summary.Statistic) page.Cell {
@@ -84,103 +80,86 @@ func setsTable(s *summary.Summary) page.Table {
 	return t
 }
 
-func agentsTable(s *summary.Summary) page.Table {
-	metrics := []*summary.Metric{summary.SolveRate, summary.UnaidedRate, summary.ParRate, summary.Excess, summary.OverBound}
-	t := page.Table{
-		Title: "Results", Note: "Moves count solved episodes alone.",
-		Header: header([]string{"Agent", "Set", "Episodes", "Unsolved"}, metrics),
-	}
-	for _, c := range s.Cohorts {
-		for _, g := range c.Groups {
-			solved := c.Mean(g, summary.SolveRate)
-			row := []page.Cell{page.Text(c.LabelOf(g)), page.Text(c.Label()), count(solved.Episodes), count(solved.Unsolved)}
-			t.Rows = append(t.Rows, cells(row, metrics, func(m *summary.Metric) summary.Result { return c.Mean(g, m) }))
-		}
+func means(c *summary.Cohort, g *summary.Group) func(*summary.Metric) summary.Result {
+	return func(m *summary.Metric) summary.Result { return c.Mean(g, m) }
+}
+
+func agentsTable(c *summary.Cohort) page.Table {
+	metrics := []*summary.Metric{summary.SolveRate, summary.UnaidedRate, summary.ParRate, summary.Excess, summary.OverRoute, summary.OverBound}
+	t := page.Table{Title: "Results", Note: "Moves count solved episodes alone.", Header: header([]string{"Agent", "Episodes", "Unsolved"}, metrics)}
+	for _, g := range c.Groups {
+		solved := c.Mean(g, summary.SolveRate)
+		t.Rows = append(t.Rows, cells([]page.Cell{page.Text(c.LabelOf(g)), count(solved.Episodes), count(solved.Unsolved)}, metrics, means(c, g)))
 	}
 	return t
 }
 
-func spreadTable(s *summary.Summary) page.Table {
+func spreadTable(c *summary.Cohort) page.Table {
 	t := page.Table{
 		Title: "Typical moves, and effort", Folded: true,
-		Note:   "Moves count solved episodes alone. IQM is the mean of their middle half. Effort is per episode, and compares only within one unit.",
-		Header: []string{"Agent", "Set", "Unsolved", "Mean moves", "Median moves", "IQM of moves", "Effort", "Unit of effort"},
+		Note:   "Moves count solved episodes alone. Effort is per episode, and compares only within one unit.",
+		Header: []string{"Agent", "Unsolved", "Mean moves", "Median moves", "Mean of the middle half", "Effort", "Unit of effort"},
 	}
-	for _, c := range s.Cohorts {
-		for _, g := range c.Groups {
-			row := []page.Cell{page.Text(c.LabelOf(g)), page.Text(c.Label()), count(c.Mean(g, summary.SolveRate).Unsolved)}
-			for _, statistic := range []summary.Statistic{summary.Mean, summary.Median, summary.IQM} {
-				row = append(row, cell(c.Get(summary.Key{Agent: g, Metric: summary.Moves.Name, Statistic: statistic}), false))
-			}
-			t.Rows = append(t.Rows, append(row, cell(c.Mean(g, summary.Effort), false), page.Text(cmp.Or(humanize.Shown(g.EffortUnit()), blank))))
+	for _, g := range c.Groups {
+		row := []page.Cell{page.Text(c.LabelOf(g)), count(c.Mean(g, summary.SolveRate).Unsolved)}
+		for _, statistic := range []summary.Statistic{summary.Mean, summary.Median, summary.IQM} {
+			row = append(row, cell(c.Get(summary.Key{Agent: g, Metric: summary.Moves.Name, Statistic: statistic}), false))
 		}
+		t.Rows = append(t.Rows, append(row, cell(c.Mean(g, summary.Effort), false), page.Text(cmp.Or(humanize.Shown(g.EffortUnit()), blank))))
 	}
 	return t
 }
 
-func differencesTable(s *summary.Summary) page.Table {
+func differencesTable(c *summary.Cohort) page.Table {
 	metrics := []*summary.Metric{summary.SolveRate, summary.UnaidedRate, summary.Moves, summary.Hints, summary.Seconds}
 	t := page.Table{
-		Title: "Paired differences", Folded: true,
-		Note:   "The agent less its rival, puzzle by puzzle. Rates differ by percentage points. Moves count the puzzles that both solved.",
-		Header: header([]string{"Agent", "Rival", "Set", "Puzzles", "Both solved"}, metrics),
+		Title: "Each agent against each other", Folded: true,
+		Note:   "The agent less its rival, puzzle by puzzle. Shares differ by percentage points. Moves count the puzzles that both solved.",
+		Header: header([]string{"Agent", "Rival", "Both solved"}, metrics),
 	}
-	for _, c := range s.Cohorts {
-		for _, r := range c.Results {
-			if r.Statistic == summary.Difference && r.Metric == summary.Moves.Name {
-				row := []page.Cell{page.Text(c.LabelOf(r.Agent)), page.Text(c.LabelOf(r.Versus)), page.Text(c.Label()), count(c.Puzzles), count(r.Puzzles)}
-				t.Rows = append(t.Rows, cells(row, metrics, func(m *summary.Metric) summary.Result { return c.Difference(r.Agent, r.Versus, m) }))
-			}
+	for _, r := range c.Results {
+		if r.Statistic == summary.Difference && r.Metric == summary.Moves.Name {
+			row := []page.Cell{page.Text(c.LabelOf(r.Agent)), page.Text(c.LabelOf(r.Versus)), count(r.Puzzles)}
+			t.Rows = append(t.Rows, cells(row, metrics, func(m *summary.Metric) summary.Result { return c.Difference(r.Agent, r.Versus, m) }))
 		}
 	}
 	return t
 }
 
-func aidsTable(s *summary.Summary) page.Table {
+func aidsTable(c *summary.Cohort) page.Table {
 	metrics := []*summary.Metric{
 		summary.Hints, summary.PaidHints, summary.Undos, summary.Restarts, summary.ShelfRate,
 		summary.UnderParRate, summary.QuitRate, summary.Seconds, summary.Stars,
 	}
-	t := page.Table{
-		Title: "Aids and time", Note: "Means over all episodes, solved or not.",
-		Header: header([]string{"Agent", "Set"}, metrics),
-	}
-	for _, c := range s.Cohorts {
-		for _, g := range c.Groups {
-			if g.Simulated() || c.Mean(g, summary.Hints).Value > 0 {
-				row := []page.Cell{page.Text(c.LabelOf(g)), page.Text(c.Label())}
-				t.Rows = append(t.Rows, cells(row, metrics, func(m *summary.Metric) summary.Result { return c.Mean(g, m) }))
-			}
+	t := page.Table{Title: "Aids and time", Folded: true, Note: "Means over all episodes, solved or not.", Header: header([]string{"Agent"}, metrics)}
+	for _, g := range c.Groups {
+		if g.Simulated() || c.Mean(g, summary.Hints).Value > 0 {
+			t.Rows = append(t.Rows, cells([]page.Cell{page.Text(c.LabelOf(g))}, metrics, means(c, g)))
 		}
 	}
 	return t
 }
 
-func levelsTable(s *summary.Summary) page.Table {
-	metrics := []*summary.Metric{summary.SolveRate, summary.UnaidedRate, summary.Excess, summary.OverBound, summary.Hints, summary.Seconds}
-	t := page.Table{Title: "Results by level", Folded: true, Header: header([]string{"Agent", "Set", "Level", "Puzzles", "Mean par"}, metrics)}
-	for _, c := range s.Cohorts {
-		for _, e := range c.Judges() {
-			for _, level := range c.ByLevel {
-				row := []page.Cell{
-					page.Text(c.LabelOf(e)), page.Text(c.Label()), page.Number(level.Middle(), level.Label()),
-					count(c.MeanIn(level, e, summary.SolveRate).Puzzles),
-					cell(c.Get(summary.Key{Slice: level, Metric: summary.Par, Statistic: summary.Mean}), false),
-				}
-				t.Rows = append(t.Rows, cells(row, metrics, func(m *summary.Metric) summary.Result { return c.MeanIn(level, e, m) }))
+func levelsTable(c *summary.Cohort) page.Table {
+	metrics := []*summary.Metric{summary.SolveRate, summary.UnaidedRate, c.Detour(), summary.Hints, summary.Seconds}
+	t := page.Table{Title: "Results by level", Folded: true, Header: header([]string{"Level", "Agent", "Puzzles", "Mean par"}, metrics)}
+	for _, g := range c.Judges() {
+		for _, level := range c.ByLevel {
+			row := []page.Cell{
+				page.Number(level.Middle(), level.Label()), page.Text(c.LabelOf(g)), count(c.MeanIn(level, g, summary.SolveRate).Puzzles),
+				cell(c.Get(summary.Key{Slice: level, Metric: summary.Par, Statistic: summary.Mean}), false),
 			}
+			t.Rows = append(t.Rows, cells(row, metrics, func(m *summary.Metric) summary.Result { return c.MeanIn(level, g, m) }))
 		}
 	}
 	return t
 }
 
-func measuresTable(s *summary.Summary) page.Table {
-	t := page.Table{Title: "What the measures mean", Folded: true, Header: []string{"Measure", "Set", "Mean", "Meaning"}}
-	for _, c := range s.Cohorts {
-		for _, m := range s.Run.Measures {
-			if r := c.Get(summary.Key{Metric: m.Name, Statistic: summary.Mean}); r.Known() {
-				t.Rows = append(t.Rows, []page.Cell{page.Text(m.Name), page.Text(c.Label()), cell(r, false), page.Text(m.About)})
-			}
+func measuresTable(s *summary.Summary, c *summary.Cohort) page.Table {
+	t := page.Table{Title: "What the measures mean", Folded: true, Header: []string{"Measure", "Mean", "Column", "Meaning"}}
+	for _, m := range s.Run.Measures {
+		if r := c.Get(summary.Key{Metric: m.Name, Statistic: summary.Mean}); r.Known() {
+			t.Rows = append(t.Rows, []page.Cell{page.Text(m.Words()), cell(r, false), page.Text(m.Name), page.Text(m.About)})
 		}
 	}
 	return t

@@ -19,20 +19,18 @@ func (p report) findings() []string {
 			reached++
 		}
 	}
-	findings := []string{
-		fmt.Sprintf("Targets of %s reached%s: %d of %d.", p.Metric, p.forWhom(), reached, len(p.Levels)),
-	}
+	findings := []string{fmt.Sprintf("%d of the %s meet their targets for the %s%s.", reached, humanize.Count(len(p.Levels), "level"), p.Meaning, p.forWhom())}
 	if p.stale != "" {
 		findings = slices.Insert(findings, 0, p.stale)
 	}
 	if measured(p.Levels) > 0 {
-		miss := fmt.Sprintf("The pack misses its curve by %s on average", p.missText(p.Miss, p.Levels))
+		miss := fmt.Sprintf("A level misses its target by %s on average.", p.missText(p.Miss, p.Levels))
 		if !p.Kept || p.ParAloneMiss != p.Miss { // or else par had nothing to choose
-			miss += "; par alone misses it by " + p.missText(p.ParAloneMiss, p.ParAlone)
+			miss += fmt.Sprintf(" Levels chosen by par alone would miss by %s.", p.missText(p.ParAloneMiss, p.ParAlone))
 		}
-		findings = append(findings, miss+".")
+		findings = append(findings, miss)
 	}
-	return slices.Concat(findings, p.moveFindings(), p.Advice, p.fitFindings(), p.originFindings(), p.starFindings(), p.remainingFindings())
+	return slices.Concat(findings, p.fitVerdict(), p.moveFindings(), p.Advice, p.originFindings())
 }
 
 func (p report) forWhom() string {
@@ -40,11 +38,22 @@ func (p report) forWhom() string {
 	case p.Metric == "par":
 		return ""
 	case p.observed() > 0:
-		return ", in observed units, from players' own results and " + p.who()
+		return ", going by your players' own results and " + p.who()
 	case p.Fit != nil:
-		return ", in observed units as predicted by " + p.who()
+		return ", for your players as " + p.who() + " predicts them"
 	}
-	return " for " + p.who()
+	return ", as played by " + p.who()
+}
+
+// isShare reports whether the pack's metric is a share of episodes.
+func (p report) isShare() bool { return strings.HasSuffix(p.Metric, "_rate") }
+
+// distance words a difference in the pack's metric.
+func (p report) distance(d float64) string {
+	if p.isShare() {
+		return humanize.Number(100*d, 1) + " points"
+	}
+	return number(d)
 }
 
 func (p report) who() string {
@@ -74,20 +83,21 @@ func (p report) observed() (n int) {
 	return n
 }
 
-func (p report) fitFindings() []string {
+func (p report) fitVerdict() []string {
 	fit := p.Fit
 	if fit == nil {
 		return nil
 	}
-	verdict := "The model does no better than par alone, beyond chance, so do not rely on its estimates of new levels."
+	verdict := "The simulation foretells your players no better than par alone does, so do not rely on its estimates of new levels."
 	if fit.Better {
-		verdict = "The model does better than par alone."
+		verdict = "The simulation foretells your players better than par alone does."
 	}
-	findings := []string{
-		fmt.Sprintf("On %d observed levels, each held out of the fit, the model errs by %s on average and par alone by %s.",
-			len(fit.Observed), number(fit.Error), number(fit.ParError)),
-		verdict,
-	}
+	return []string{verdict + fmt.Sprintf(" On %d observed levels, each left out of the fit in turn, it errs by %s on average, and par by %s.",
+		len(fit.Observed), p.distance(fit.Error), p.distance(fit.ParError))}
+}
+
+func (p report) fitFindings() (findings []string) {
+	fit := p.Fit
 	if n := p.observed(); n > 0 {
 		findings = append(findings, fmt.Sprintf("%d of the pack's %d puzzles have results of their own, which count for more the more attempts they have.", n, len(p.Levels)))
 	}
@@ -112,7 +122,7 @@ func (p report) originFindings() []string {
 			parts = append(parts, fmt.Sprint(n, " ", origin[1]))
 		}
 	}
-	findings := []string{"Puzzles: " + strings.Join(parts, ", ") + "."}
+	findings := []string{"The puzzles: " + strings.Join(parts, ", ") + "."}
 	if len(p.LeftOut) > 0 {
 		findings = append(findings, fmt.Sprintf("Left out of your file: %d. The report gives the reasons; keep_all = true uses those that only miss the curve.", len(p.LeftOut)))
 	}
@@ -137,7 +147,7 @@ func (p report) source() string {
 	if p.Metric == "par" {
 		return "Each par is proved."
 	}
-	text := fmt.Sprintf("Means with 95%% intervals, from %s a puzzle by %s. These played no part in the choice.",
+	text := fmt.Sprintf("Means with 95%% intervals, from %s a puzzle by %s. Those episodes played no part in choosing the levels.",
 		humanize.Count(p.tuned().Episodes, "episode"), p.who())
 	if p.Fit != nil {
 		text += " They are mapped to observed units, and the intervals include the map's error."
@@ -158,7 +168,7 @@ func (p report) sampleSizes() string {
 
 // missText words the mean miss of the levels, and owns up to those that it leaves out.
 func (p report) missText(miss float64, levels []store.Level) string {
-	text := number(miss)
+	text := p.distance(miss)
 	if p.Relative {
 		text = fmt.Sprintf("%.1f%%", 100*miss)
 	}

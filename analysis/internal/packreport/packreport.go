@@ -16,6 +16,7 @@ type report struct {
 // New returns the report with its figures, and its findings for a terminal, one on
 // each line. Both begin with stale, if that is set: see [Staleness].
 func New(p *store.Pack, stale string) (_ *page.Page, text string) {
-	r := report{p, stale}
-	return r.page(), strings.Join(r.findings(), "\n") + "\n"
+	page := report{p, stale}.page()
+	_, text, _ = strings.Cut(page.Text(), "\n") // the lead
+	return page, text
 }

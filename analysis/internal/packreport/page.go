@@ -14,37 +14,37 @@ import (
 )
 
 // A page stays small by drawing only so many levels.
-const mostDrawn = 60
+const mostDrawn = 400
 
 func (p report) page() *page.Page {
-	sections := []page.Section{{
-		Title:   "The curve",
-		Text:    "Par alone sorts the same candidates by par, and gives each level the one at its target's quantile.",
-		Figures: []*chart.Figure{p.curveFigure()},
-	}}
+	var sections []page.Section
 	if p.Fit != nil {
 		sections = append(sections, page.Section{
-			Title:   "Observed results",
-			Text:    fmt.Sprintf("The best fit is %s. Tried: %s.", p.who(), strings.Join(p.Fit.Tried, "; ")),
-			Figures: []*chart.Figure{p.fitFigure()},
+			Title:    "Observed results",
+			Text:     fmt.Sprintf("The best fit is %s. Tried: %s.", p.who(), strings.Join(p.Fit.Tried, "; ")),
+			Findings: p.fitFindings(),
+			Figures:  []*chart.Figure{p.fitFigure()},
 		})
 	}
-	players := page.Section{Title: "Players", Figures: []*chart.Figure{p.remainingFigure()}, Tables: []page.Table{p.remainingTable()}}
+	players := page.Section{
+		Title: "Players", Findings: slices.Concat(p.starFindings(), p.remainingFindings()),
+		Figures: []*chart.Figure{p.remainingFigure()}, Tables: []page.Table{p.remainingTable()},
+	}
 	if len(p.Curves) > 1 && p.Metric != "par" {
 		players.Figures = slices.Insert(players.Figures, 0, p.skillsFigure())
 	}
 	if p.givesStars() {
 		players.Tables = slices.Insert(players.Tables, 0, p.starTable())
 	}
-	levels := page.Section{Title: "Levels", Tables: []page.Table{p.levelTable()}, Shelves: []page.Shelf{p.shelf()}}
+	levels := page.Section{Title: "Levels", Tables: []page.Table{p.levelTable()}}
 	if len(p.Moves) > 0 {
 		levels.Tables = slices.Insert(levels.Tables, 0, p.movesTable())
 	}
 	if len(p.LeftOut) > 0 {
 		levels.Tables = append(levels.Tables, p.leftOutTable())
 	}
-	lead := fmt.Sprintf("%s, fitted to a curve of %s (%s), from %s and %s.",
-		humanize.Count(len(p.Levels), "puzzle"), p.Metric, p.Meaning, humanize.Count(p.Candidates, "candidate"), humanize.Count(p.Episodes, "episode"))
+	lead := fmt.Sprintf("%s, fitted to a curve of the %s, and chosen from %s with %s.",
+		humanize.Count(len(p.Levels), "puzzle"), p.Meaning, humanize.Count(p.Candidates, "candidate"), humanize.Count(p.Episodes, "episode"))
 	again := fmt.Sprintf("To make this pack again: parlab tune SPEC --seed %d --effort %v --out DIR", p.Seed, p.Effort)
 	if p.Kept {
 		again = "The spec alone gives other levels, as these were kept from an earlier pack."
@@ -52,12 +52,11 @@ func (p report) page() *page.Page {
 	return &page.Page{
 		Title:    fmt.Sprintf("A tuned pack of %s", p.Game),
 		Lead:     lead,
-		Findings: []page.Finding{{Sentences: p.findings()}},
-		Sections: append(sections, players, levels, page.Section{
-			Title: "The spec",
-			Text:  again,
-			Code:  p.Spec,
-		}),
+		Picture:  p.curveFigure(),
+		Findings: p.findings(),
+		Sections: append(sections, players, levels,
+			page.Section{Title: "The puzzles and their routes", Folded: true, Shelves: []page.Shelf{p.shelf()}},
+			page.Section{Title: "The spec", Folded: true, Text: again, Code: p.Spec}),
 	}
 }
 
@@ -138,17 +137,37 @@ func (p report) leftOutTable() page.Table {
 	return table.Shortened("tuning.json")
 }
 
-// shelf draws the levels, or an even sample of many.
-func (p report) shelf() page.Shelf {
-	shelf := page.Shelf{Title: "The puzzles and their routes"}
-	drawn := min(len(p.Levels), mostDrawn)
-	if drawn < len(p.Levels) {
-		shelf.Title = fmt.Sprintf("%d of the puzzles, and their routes", drawn)
+// shelf draws every level. Of too many, it takes the bosses first, and then an even sample.
+func (p report) shelf() (shelf page.Shelf) {
+	var bosses, others []store.Level
+	for _, l := range p.Levels {
+		if l.Boss {
+			bosses = append(bosses, l)
+		} else {
+			others = append(others, l)
+		}
 	}
-	for i := range drawn {
-		l := p.Levels[i*(len(p.Levels)-1)/max(drawn-1, 1)]
-		detail := fmt.Sprintf("%s; %s %s", l.ID, p.Metric, estimateCell(l.Estimate).Text)
-		shelf.Replays = append(shelf.Replays, page.NewReplay(fmt.Sprint("Level ", l.Level), detail, p.Game, l.Puzzle, l.Route))
+	drawn := evenSample(bosses, mostDrawn)
+	drawn = append(drawn, evenSample(others, mostDrawn-len(drawn))...)
+	slices.SortStableFunc(drawn, func(a, b store.Level) int { return a.Level - b.Level })
+	if len(drawn) < len(p.Levels) {
+		shelf.Note = fmt.Sprintf("These are %d of the %d puzzles. parlab serve shows them all.", len(drawn), len(p.Levels))
+	}
+	for _, l := range drawn {
+		title := fmt.Sprint("Level ", l.Level)
+		if l.Boss {
+			title += ", a boss"
+		}
+		detail := fmt.Sprintf("%s; %s: %s", l.ID, p.Meaning, estimateCell(l.Estimate).Text)
+		shelf.Replays = append(shelf.Replays, page.NewReplay(title, detail, p.Game, l.Puzzle, l.Route))
 	}
 	return shelf
+}
+
+func evenSample(levels []store.Level, most int) (sample []store.Level) {
+	n := min(len(levels), most)
+	for i := range n {
+		sample = append(sample, levels[i*(len(levels)-1)/max(n-1, 1)])
+	}
+	return sample
 }

@@ -13,6 +13,9 @@ import (
 var levelAxis = chart.Axis{Label: "level", Whole: true}
 
 func (p report) metricAxis() chart.Axis {
+	if p.isShare() {
+		return chart.Axis{Label: p.Meaning, Scale: chart.Percent}
+	}
 	return chart.Axis{Label: p.Meaning}
 }
 
@@ -83,7 +86,8 @@ func (p report) curveFigure() *chart.Figure {
 		return chart.Panel{Title: title, Subtitle: "mean miss: " + miss, X: levelAxis, Y: y, Series: series}
 	}
 	return &chart.Figure{
-		Name: "curve", Title: "Target against result", Columns: 2, Caption: p.source(),
+		Name: "curve", Title: "How closely the levels follow the curve", Columns: 2,
+		Caption: p.source() + " Par alone takes the same candidates, and gives the hardest targets to those with the highest par.",
 		Panels: []chart.Panel{
 			panel("The tuned pack", p.missText(p.Miss, p.Levels), p.targetSeries(), p.bossSeries(), reached, bosses, missed),
 			panel("Par alone", p.missText(p.ParAloneMiss, p.ParAlone), p.targetSeries(), p.bossSeries(), byPar),
@@ -170,10 +174,10 @@ func (p report) fitFigure() *chart.Figure {
 	}
 	all := slices.Concat(fit.Observed, fit.HeldOut, fit.ParHeldOut, fit.Mapped)
 	ends := []float64{slices.Min(all), slices.Max(all)}
-	observed := chart.Axis{Label: "observed " + p.Metric, Cover: ends}
+	observed := chart.Axis{Label: "observed " + p.Meaning, Cover: ends}
 	heldOut := func(title string, miss float64, predicted []float64) chart.Panel {
 		return chart.Panel{
-			Title: title, Subtitle: "mean error " + number(miss), X: chart.Axis{Label: "predicted when held out", Cover: ends}, Y: observed,
+			Title: title, Subtitle: "mean error: " + p.distance(miss), X: chart.Axis{Label: "predicted when held out", Cover: ends}, Y: observed,
 			Series: []chart.Series{
 				pairs("no error", chart.Grey, chart.Guide, ends, ends),
 				pairs("observed level", p.tunedStyle(), chart.Dots, predicted, fit.Observed),
@@ -186,7 +190,7 @@ func (p report) fitFigure() *chart.Figure {
 			len(fit.Observed)),
 		Panels: []chart.Panel{
 			{
-				Title: "The map", Subtitle: p.Agent, X: chart.Axis{Label: "simulated " + p.Metric}, Y: observed,
+				Title: "The map", Subtitle: p.Agent, X: chart.Axis{Label: "simulated " + p.Meaning}, Y: observed,
 				Series: []chart.Series{
 					pairs("observed level", p.tunedStyle(), chart.Dots, fit.Simulated, fit.Observed),
 					pairs("fitted map", chart.Ink, chart.Guide, fit.Simulated, fit.Mapped),

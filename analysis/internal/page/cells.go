@@ -27,10 +27,13 @@ func Estimate(value, low, high float64, format func(float64) string) Cell {
 const mostRows = 1000
 
 // Shortened cuts a long table short, and names the file that has the rest.
-func (t Table) Shortened(file string) Table {
-	if len(t.Rows) > mostRows {
-		t.Note += fmt.Sprintf(" These are the first %d of %d rows; %s has the rest.", mostRows, len(t.Rows), file)
-		t.Rows = t.Rows[:mostRows]
+func (t Table) Shortened(file string) Table { return t.Cut(mostRows, file) }
+
+// Cut is Shortened, to that many rows.
+func (t Table) Cut(rows int, file string) Table {
+	if len(t.Rows) > rows {
+		t.Note += fmt.Sprintf(" These are the first %d of %d rows; %s has the rest.", rows, len(t.Rows), file)
+		t.Rows = t.Rows[:rows]
 	}
 	return t
 }

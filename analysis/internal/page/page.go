@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 
@@ -21,45 +22,60 @@ import (
 	"github.com/parlab/parlab/internal/atomicfile"
 )
 
-// A Page is a whole report.
+// A Page is a whole report. It opens with its lead, one picture and a few findings.
 type Page struct {
 	Title string
 	// Lead says in a sentence or two what the page is about.
-	Lead     string
-	Findings []Finding
+	Lead    string
+	Picture *chart.Figure
+	// Findings are the main results, the weightiest first. Those past mostFindings stand further down.
+	Findings []string
 	Sections []Section
 }
 
-// Figures returns those of all its sections.
+const mostFindings = 5
+
+// Opening returns the findings that the page opens with.
+func (p *Page) Opening() []string { return p.Findings[:min(len(p.Findings), mostFindings)] }
+
+// Body returns the sections, after one for the findings that the opening has no room for.
+func (p *Page) Body() []Section {
+	if len(p.Findings) <= mostFindings {
+		return p.Sections
+	}
+	return slices.Concat([]Section{{Title: "More findings", Findings: p.Findings[mostFindings:]}}, p.Sections)
+}
+
+// Figures returns its picture, and the figures of all its sections.
 func (p *Page) Figures() (figures []*chart.Figure) {
+	if p.Picture != nil {
+		figures = append(figures, p.Picture)
+	}
 	for _, section := range p.Sections {
 		figures = append(figures, section.Figures...)
 	}
 	return figures
 }
 
-// Text returns the lead and the findings for a terminal, one on each line.
+// Text returns the lead and all the findings for a terminal, one on each line.
 func (p *Page) Text() string {
-	lines := []string{p.Lead}
-	for _, finding := range p.Findings {
-		lines = append(lines, finding.Sentences...)
+	lines := append([]string{p.Lead}, p.Findings...)
+	for _, section := range p.Sections {
+		lines = append(lines, section.Findings...)
 	}
 	return strings.Join(lines, "\n") + "\n"
 }
 
-// A Finding is a result in plain sentences, under the topic that it answers.
-type Finding struct {
-	Topic     string
-	Sentences []string
-}
-
 // A Section shows whichever of its fields are set, in their order.
 type Section struct {
-	Title   string
-	Text    string
-	Figures []*chart.Figure
-	Tables  []Table
-	Shelves []Shelf
+	Title string
+	// Folded hides the section until its title is clicked. One such section is open at a time.
+	Folded   bool
+	Text     string
+	Findings []string
+	Figures  []*chart.Figure
+	Tables   []Table
+	Shelves  []Shelf
 	// Code is shown as it is, in a fixed width.
 	Code string
 }
@@ -84,8 +100,8 @@ type Cell struct {
 
 // A Shelf is a titled row of puzzles.
 type Shelf struct {
-	Title   string
-	Replays []Replay
+	Title, Note string
+	Replays     []Replay
 }
 
 var (
@@ -104,6 +120,7 @@ var parsed = sync.OnceValue(func() *template.Template {
 		"script":     func() template.JS { return template.JS(script) },
 		"scriptHash": func() string { return "sha256-" + base64.StdEncoding.EncodeToString(hash[:]) },
 		"anchor":     func(i int) string { return fmt.Sprint("section-", i+1) },
+		"placed":     func(f *chart.Figure, images map[*chart.Figure]image) placed { return placed{f, images[f]} },
 	}).Parse(layout))
 })
 
@@ -114,6 +131,12 @@ const pageBytes = 4_900_000
 type image struct {
 	Wide   template.URL
 	Narrow template.Srcset
+}
+
+// A placed figure is one with its image.
+type placed struct {
+	*chart.Figure
+	Image image
 }
 
 // Write stores the page at path.
@@ -138,10 +161,7 @@ func (p *Page) render(w io.Writer, images map[*chart.Figure]image) error {
 
 // images draws the figures for wide screens and then for phones, while room lasts.
 func (p *Page) images(ctx context.Context, room int) map[*chart.Figure]image {
-	var figures []*chart.Figure
-	for _, s := range p.Sections {
-		figures = append(figures, s.Figures...)
-	}
+	figures := p.Figures()
 	embed := func(f *chart.Figure, width vg.Length) string {
 		if ctx.Err() != nil {
 			return ""

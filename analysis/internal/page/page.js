@@ -47,5 +47,11 @@ function makeReplay(card) {
   show(0);
 }
 
+function openLinkedSection(link) {
+  const section = document.querySelector(link.hash), fold = section.querySelector("details.section");
+  if (fold) link.addEventListener("click", () => { fold.open = true; });
+}
+
+document.querySelectorAll("nav a").forEach(openLinkedSection);
 document.querySelectorAll("table").forEach(makeSortable);
 document.querySelectorAll("[data-film]").forEach(makeReplay);

@@ -69,17 +69,32 @@ func (c *Cohort) Gap() *Metric {
 	return OverBound
 }
 
+// Detour returns the metric of moves beyond the best route that is known, which is par where that is proved.
+func (c *Cohort) Detour() *Metric {
+	if c.Proved() {
+		return Excess
+	}
+	return OverRoute
+}
+
 // Players returns the simulated groups.
-func (c *Cohort) Players() []*Group {
-	return slices.DeleteFunc(slices.Clone(c.Groups), func(g *Group) bool { return !g.Simulated() })
+func (c *Cohort) Players() []*Group { return simulated(c.Groups) }
+
+func simulated(groups []*Group) []*Group {
+	return slices.DeleteFunc(slices.Clone(groups), func(g *Group) bool { return !g.Simulated() })
 }
 
 // Judges returns those whose results tell difficulty: the simulated players, or else everybody.
-func (c *Cohort) Judges() []*Group {
-	if players := c.Players(); len(players) > 0 {
+func (c *Cohort) Judges() []*Group { return judges(c.Groups) }
+
+// Judges returns those of the whole run.
+func (s *Summary) Judges() []*Group { return judges(s.Groups) }
+
+func judges(groups []*Group) []*Group {
+	if players := simulated(groups); len(players) > 0 {
 		return players
 	}
-	return c.Groups
+	return groups
 }
 
 // Place returns where a slice stands on an axis: for par, at its puzzles' mean.
@@ -103,7 +118,7 @@ func (c *Cohort) Aided() bool {
 }
 
 // skips reports whether the metric would only repeat another here.
-func (c *Cohort) skips(m *Metric) bool { return m == OverBound && c.Proved() }
+func (c *Cohort) skips(m *Metric) bool { return (m == OverBound || m == OverRoute) && c.Proved() }
 
 // A spread follows which whole numbers occur, for as long as they are few.
 type spread struct {
@@ -111,7 +126,8 @@ type spread struct {
 	low, high int
 }
 
-const mostLevels = 100
+// mostLevels is that of the largest pack.
+const mostLevels = 5000
 
 func (s *spread) add(v int) {
 	if s.seen == nil {

@@ -18,8 +18,10 @@ type Metric struct {
 	// ratio is a share of some whole.
 	Rate, Percent bool
 
-	of    func(e episode, p puzzle) (above, below float64)
-	index int
+	// signed tells that it can be negative, as with the extra shelf.
+	signed bool
+	of     func(e episode, p puzzle) (above, below float64)
+	index  int
 }
 
 var metrics []*Metric
@@ -27,18 +29,17 @@ var metrics []*Metric
 // The metrics, in the order of the summary table.
 var (
 	SolveRate     = rate("solve_rate", "Solved", func(e episode) bool { return e.Outcome == store.Solved })
-	UnaidedRate   = rate("unaided_rate", "Unaided", unaided)
+	UnaidedRate   = rate("unaided_rate", "Solved unaided", unaided)
 	StuckRate     = rate("stuck_rate", "Stuck", func(e episode) bool { return e.Outcome == store.Stuck })
 	QuitRate      = rate("quit_rate", "Quit", func(e episode) bool { return e.Outcome == store.Quit })
 	TruncatedRate = rate("truncated_rate", "Truncated", func(e episode) bool { return e.Outcome == store.Truncated })
 	ParRate       = withinPar("par_rate", "Within par", 0)
 	UnderParRate  = withinPar("under_par_rate", "Under par", -1)
 
-	Excess    = mean("excess", "Moves over par", func(e episode, _ puzzle) (int, bool) { return e.Excess.Value, e.Excess.Valid })
-	OverBound = mean("over_bound", "Moves over bound", func(e episode, p puzzle) (int, bool) {
-		return e.Moves - p.LowerBound.Value, e.Outcome == store.Solved && p.LowerBound.Valid
-	})
-	ParRatio = mean("par_ratio", "Moves ÷ par", func(e episode, p puzzle) (float64, bool) {
+	Excess    = signed(mean("excess", "Moves over par", func(e episode, _ puzzle) (int, bool) { return e.Excess.Value, e.Excess.Valid }))
+	OverBound = movesOver("over_bound", "Moves over par's lower bound", func(p puzzle) store.Optional[int] { return p.LowerBound })
+	OverRoute = movesOver("over_route", "Moves over the best known route", func(p puzzle) store.Optional[int] { return p.Length })
+	ParRatio  = mean("par_ratio", "Moves ÷ par", func(e episode, p puzzle) (float64, bool) {
 		return float64(e.Moves) / float64(p.Par.Value), e.Excess.Valid && p.Par.Value > 0
 	})
 	Moves        = mean("moves", "Moves", func(e episode, _ puzzle) (int, bool) { return e.Moves, e.Outcome == store.Solved })
@@ -68,11 +69,11 @@ var (
 
 // The metrics that get more than a mean over the whole cohort.
 var (
-	sliced     = []*Metric{SolveRate, UnaidedRate, Excess, OverBound, Moves, Hints, Seconds}
+	sliced     = []*Metric{SolveRate, UnaidedRate, Excess, OverBound, OverRoute, Moves, Hints, Seconds}
 	paired     = []*Metric{SolveRate, UnaidedRate, ParRate, UnderParRate, Excess, Moves, UnaidedMoves, Actions, Undos, Hints, Seconds}
-	byMember   = []*Metric{SolveRate, UnaidedRate, Excess, OverBound, Moves, Effort}
+	byMember   = []*Metric{SolveRate, UnaidedRate, Excess, OverBound, OverRoute, Moves, Effort}
 	middled    = []*Metric{Excess, Moves, Hints, Seconds}
-	correlated = []*Metric{SolveRate, UnaidedRate, Excess, OverBound, Hints, Seconds}
+	correlated = []*Metric{SolveRate, UnaidedRate, Excess, OverBound, OverRoute, Hints, Seconds}
 )
 
 // An episode is a stored one, with what its rules make of it.
@@ -98,6 +99,17 @@ func mean[T int | float64](name, label string, value func(episode, puzzle) (T, b
 		}
 		return 0, 0
 	}})
+}
+
+func signed(m *Metric) *Metric {
+	m.signed = true
+	return m
+}
+
+func movesOver(name, label string, mark func(puzzle) store.Optional[int]) *Metric {
+	return signed(mean(name, label, func(e episode, p puzzle) (int, bool) {
+		return e.Moves - mark(p).Value, e.Outcome == store.Solved && mark(p).Valid
+	}))
 }
 
 func count(name, label string, value func(episode) int) *Metric {

@@ -84,7 +84,8 @@ func (d *pair) conclude(ctx context.Context, t *tally, boot stats.Bootstrap) {
 	for i, m := range paired {
 		if diff := d.differences[i]; ctx.Err() == nil && (diff.puzzles > 0 || m == Moves) {
 			counts := Result{Puzzles: diff.puzzles, LeftOut: t.Puzzles - diff.puzzles, Episodes: diff.episodes, Unsolved: unsolved}
-			r := counts.resampled(Key{Agent: agent, Versus: versus, Metric: m.Name, Statistic: Difference}, boot.Crossed(diff.ours, diff.theirs))
+			stretch := max(boot.Stretch(diff.puzzles, diff.ours...), boot.Stretch(diff.puzzles, diff.theirs...))
+			r := counts.resampled(Key{Agent: agent, Versus: versus, Metric: m.Name, Statistic: Difference}, boot.Crossed(diff.ours, diff.theirs), stretch)
 			r.Estimate = bounded(r.Widen(diff.pooled.Estimate()), m)
 			t.add(r)
 		}
@@ -95,7 +96,7 @@ func (d *pair) conclude(ctx context.Context, t *tally, boot stats.Bootstrap) {
 func bounded(e stats.Estimate, m *Metric) stats.Estimate {
 	switch {
 	case m.Rate:
-		return stats.Estimate{Value: e.Value, Low: max(e.Low, -1), High: min(e.High, 1)}
+		return e.Within(-1, 1)
 	case math.IsInf(e.High, 1):
 		return stats.Bare(e.Value)
 	}

@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -50,11 +51,12 @@ func (c *Cohort) Census() string {
 	text := humanize.Count(c.Puzzles, "puzzle")
 	var remarks []string
 	for _, status := range []env.Status{env.Bounded, env.Unknown, env.Unsolvable, "invalid"} {
+		words := cmp.Or(map[env.Status]string{env.Bounded: "without a proved par", env.Unknown: "without a known route"}[status], string(status))
 		switch n := c.Statuses[status]; {
 		case n == c.Puzzles:
-			remarks = append(remarks, "all "+string(status))
+			remarks = append(remarks, "all "+words)
 		case n > 0:
-			remarks = append(remarks, humanize.Number(float64(n), 0)+" "+string(status))
+			remarks = append(remarks, humanize.Number(float64(n), 0)+" "+words)
 		}
 	}
 	if c.Texts.Repeats() && c.Texts.Counted == c.Puzzles {
@@ -69,9 +71,17 @@ func (c *Cohort) Census() string {
 // Words returns the metric's name for use in a sentence.
 func (m *Metric) Words() string {
 	if m.Rate {
-		return strings.NewReplacer("under_par", "under-par", "_", " ").Replace(m.Name)
+		return "share " + strings.ToLower(m.Label)
 	}
 	return strings.ToLower(m.Label)
+}
+
+// MeasureWords returns a column of the puzzles in words.
+func (s *Summary) MeasureWords(column string) string {
+	if i := slices.IndexFunc(s.Run.Measures, func(m env.Measure) bool { return m.Name == column }); i >= 0 {
+		return humanize.Shown(s.Run.Measures[i].Words())
+	}
+	return map[string]string{Par: "par", LowerBound: "lower bound on par", Length: "length of the best known route"}[column]
 }
 
 // Label returns the slice's range.

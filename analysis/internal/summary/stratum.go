@@ -8,18 +8,12 @@ import (
 	"github.com/parlab/parlab/internal/stats"
 )
 
-// The methods of an interval.
-const (
-	bootstrap = "bootstrap"
-	wilson    = "wilson"
-	student   = "t"
-	fisher    = "fisher"
-)
-
 // A stratum gathers the means over one slice of a cohort.
 type stratum struct {
 	slice   Slice
 	puzzles int
+	// fixed tells that its puzzles are no sample, but all that is asked about: a level of a file.
+	fixed   bool
 	metrics []*Metric
 	means   [][]average // by group and metric
 	columns []column
@@ -41,7 +35,7 @@ type column struct {
 
 // newStratum needs SolveRate to be the first of the metrics.
 func (t *tally) newStratum(slice Slice, metrics []*Metric, columns []string) *stratum {
-	s := &stratum{slice: slice, metrics: metrics}
+	s := &stratum{slice: slice, metrics: metrics, fixed: slice.By == Level && t.Set.File != ""}
 	for _, members := range t.scores {
 		means := make([]average, len(metrics))
 		for i := range means {
@@ -98,9 +92,13 @@ func (s *stratum) conclude(ctx context.Context, c *Cohort, before rises) {
 func (s *stratum) concludeColumns(c *Cohort, boot stats.Bootstrap) {
 	for i := range s.columns {
 		column := &s.columns[i]
-		if _, n := column.sums.Total(); n > 0 {
-			counts := Result{Puzzles: int(n), LeftOut: s.puzzles - int(n)}
-			c.add(counts.resampled(Key{Slice: s.slice, Metric: column.name, Statistic: Mean}, boot.Mean(&column.sums)))
+		sum, n := column.sums.Total()
+		r := Result{Key: Key{Slice: s.slice, Metric: column.name, Statistic: Mean}, Puzzles: int(n), LeftOut: s.puzzles - int(n)}
+		if r.Estimate = stats.Bare(sum / n); n > 1 && !s.fixed {
+			r = r.resampled(r.Key, boot.Mean(&column.sums), boot.Stretch(r.Puzzles))
+		}
+		if n > 0 {
+			c.add(r)
 		}
 	}
 }
@@ -111,7 +109,7 @@ func (s *stratum) concludeGroup(c *Cohort, e int, boot stats.Bootstrap, before r
 	for i, m := range s.metrics {
 		mean := s.means[e][i]
 		// Where only the unsolved leave no value, an empty row shows that all were.
-		shown := mean.episodes > 0 || solved.episodes > 0 && (m == c.Gap() || m == Moves)
+		shown := mean.episodes > 0 || solved.episodes > 0 && (m == c.Gap() || m == c.Detour() || m == Moves)
 		if !shown || c.skips(m) || m == Effort && !c.Groups[e].reportsEffort(mean.above) {
 			continue
 		}
@@ -120,17 +118,10 @@ func (s *stratum) concludeGroup(c *Cohort, e int, boot stats.Bootstrap, before r
 			Puzzles: mean.puzzles, LeftOut: s.puzzles - mean.puzzles,
 			Episodes: mean.episodes, Unsolved: solved.episodes - int(solved.above),
 		}
-		var replicates stats.Replicates
-		r.Estimate, r.Interval = mean.formula(m, s.puzzles)
-		if r.Interval == "" || before != nil {
-			replicates = boot.Mean(mean.members...)
-		}
-		if r.Interval == "" {
-			r = r.resampled(r.Key, replicates)
-		}
+		r = s.estimate(r, mean, m, boot)
 		c.add(r)
 		if before != nil {
-			before.follow(c, r, replicates)
+			before.follow(c, r)
 		}
 		if s.slice == (Slice{}) && len(mean.members) > 1 && slices.Contains(byMember, m) {
 			mean.concludeMembers(c, r.Key)
@@ -147,58 +138,4 @@ func (a average) concludeMembers(c *Cohort, key Key) {
 			c.add(Result{Key: key, Estimate: stats.Bare(above / below), Episodes: int(below), Puzzles: a.memberPuzzles[i], LeftOut: c.Puzzles - a.memberPuzzles[i]})
 		}
 	}
-}
-
-// formula returns the estimate and its method, where that is not the bootstrap.
-func (a average) formula(m *Metric, puzzles int) (_ stats.Estimate, method string) {
-	alone := len(a.members) == 1
-	switch {
-	case m.Rate && alone && (a.episodes == a.puzzles || puzzles == 1): // the episodes are independent
-		return stats.Wilson(a.above, a.below), wilson
-	case m.Rate && (a.above == 0 || a.above == a.below): // every resample would agree
-		return stats.Wilson(a.ratio()*float64(a.puzzles), float64(a.puzzles)), wilson
-	case !m.Percent && alone && puzzles == 1:
-		mean := stats.Student(a.above, a.squares, a.below)
-		if m != Excess && m != OverBound { // only these can be negative, with the extra shelf
-			mean.Low = max(mean.Low, 0)
-		}
-		return mean, student
-	}
-	return stats.Estimate{}, ""
-}
-
-// resampled returns the result for key that has r's counts. One puzzle gives no interval.
-func (r Result) resampled(key Key, replicates stats.Replicates) Result {
-	r.Key, r.Estimate, r.Interval = key, replicates.Estimate(), bootstrap
-	if r.Puzzles < 2 {
-		r.Estimate = stats.Bare(r.Value)
-	}
-	return r
-}
-
-// rises holds each mean at the latest level, to compare the next with.
-type rises map[Key]level
-
-type level struct {
-	Result
-	replicates stats.Replicates
-}
-
-func (before rises) follow(c *Cohort, r Result, replicates stats.Replicates) {
-	series := Key{Agent: r.Agent, Metric: r.Metric}
-	last, ok := before[series]
-	before[series] = level{r, replicates}
-	if !ok || !last.Known() || !r.Known() {
-		return
-	}
-	key := r.Key
-	key.Statistic = Rise
-	rise := Result{
-		Puzzles: r.Puzzles + last.Puzzles, LeftOut: r.LeftOut + last.LeftOut,
-		Episodes: r.Episodes + last.Episodes, Unsolved: r.Unsolved + last.Unsolved,
-	}.resampled(key, replicates.Less(last.replicates))
-	if min(r.Puzzles, last.Puzzles) < 2 {
-		rise.Estimate = stats.Bare(rise.Value)
-	}
-	c.add(rise)
 }

@@ -31,6 +31,11 @@ func New(ctx context.Context, run *store.Run) (*Summary, error) {
 	return s, s.gather(ctx)
 }
 
+// Only returns the part of the summary that concerns one cohort.
+func (s *Summary) Only(c *Cohort) *Summary {
+	return &Summary{Run: s.Run, Groups: c.Groups, Cohorts: []*Cohort{c}}
+}
+
 // A Group is one row of a comparison: the agents that a spec groups, or one alone.
 type Group struct {
 	Name    string

@@ -102,8 +102,8 @@ func TestWorkedRun(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", name, got, tc.want)
 		}
 	}
-	if r := c.Mean(team, Excess); r.Low != 1 || r.High != 3 {
-		t.Errorf("the members score 1 and 3, but the group's interval is %v", r.Estimate)
+	if r := c.Mean(team, Excess); r.Low != 0 || math.Abs(r.High-11.17) > 0.01 { // 2 + 12.71 ÷ 1.96 · √2
+		t.Errorf("two members score 1 and 3, and the group's interval is %v", r.Estimate)
 	}
 	// The four episodes on each puzzle agree, so they must count as one.
 	if r, plain := c.Mean(player, UnaidedRate), stats.Wilson(40, 80); r.High-r.Low < 1.6*(plain.High-plain.Low) {
@@ -141,7 +141,7 @@ func TestGamesAndBoundsAreKeptApart(t *testing.T) {
 		got = append(got, c.Game+": "+c.Census()+" by "+c.Gap().Name)
 	}
 	want := []string{
-		"tidy: 8 puzzles (2 unsolvable, 2 distinct) by excess", "unregistered: 8 puzzles (1 distinct) by excess", "tiles: 16 puzzles (all bounded, 1 distinct) by over_bound",
+		"tidy: 8 puzzles (2 unsolvable, 2 distinct) by excess", "unregistered: 8 puzzles (1 distinct) by excess", "tiles: 16 puzzles (all without a proved par, 1 distinct) by over_bound",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

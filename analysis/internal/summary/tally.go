@@ -122,14 +122,15 @@ func (t *tally) puzzle(p *store.Puzzle, columns []float64) {
 func (t *tally) conclude(ctx context.Context) error {
 	boot, proved := stats.NewBootstrap(t.Puzzles), t.Statuses[env.Optimal]
 	t.whole.concludeColumns(t.Cohort, boot)
-	t.middle(boot, Key{Metric: Par}, Result{Puzzles: proved, LeftOut: t.Puzzles - proved}, &t.pars)
+	t.middle(boot, Key{Metric: Par}, Result{Puzzles: proved, LeftOut: t.Puzzles - proved}, boot.Stretch(proved), &t.pars)
 	for i, g := range t.Groups {
 		if ctx.Err() != nil {
 			break
 		}
 		t.whole.concludeGroup(t.Cohort, i, boot, nil)
 		for j, m := range middled {
-			t.middle(boot, Key{Agent: g, Metric: m.Name}, t.Mean(g, m), t.histograms[i][j]...)
+			mean := t.whole.means[i][m.index]
+			t.middle(boot, Key{Agent: g, Metric: m.Name}, t.Mean(g, m), boot.Stretch(mean.puzzles, mean.members...), t.histograms[i][j]...)
 		}
 	}
 	for _, d := range t.pairs {
@@ -148,13 +149,13 @@ func (t *tally) conclude(ctx context.Context) error {
 }
 
 // middle adds the median and interquartile mean of the values whose mean has those counts.
-func (c *Cohort) middle(boot stats.Bootstrap, key Key, counts Result, members ...*stats.Histogram) {
+func (c *Cohort) middle(boot stats.Bootstrap, key Key, counts Result, stretch float64, members ...*stats.Histogram) {
 	if counts.Puzzles == 0 {
 		return
 	}
 	median, iqm := boot.Middle(members...)
 	key.Statistic = Median
-	c.add(counts.resampled(key, median))
+	c.add(counts.resampled(key, median, stretch))
 	key.Statistic = IQM
-	c.add(counts.resampled(key, iqm))
+	c.add(counts.resampled(key, iqm, stretch))
 }
