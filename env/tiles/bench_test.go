@@ -2,6 +2,7 @@ package tiles
 
 import (
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -50,9 +51,12 @@ func BenchmarkKorfEasiest(b *testing.B) {
 	})
 }
 
-func BenchmarkKorfFelner38And40(b *testing.B) {
+// The boards are the ten easiest, by the nodes in Korf and Felner's paper.
+func BenchmarkKorfFelner(b *testing.B) {
 	boards := testenv.Benchmark(b, "korf-felner50.csv")
-	proveAll(b, []testenv.Known{boards[37], boards[39]}, env.LargeTables)
+	for _, id := range []int{38, 40, 25, 32, 44, 37, 30, 13, 1, 28} {
+		b.Run(strconv.Itoa(id), func(b *testing.B) { proveAll(b, boards[id-1:id], env.LargeTables) })
+	}
 }
 
 func BenchmarkBounded5x5(b *testing.B) {
