@@ -2,11 +2,20 @@ package experiments
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/parlab/parlab/analysis/store"
 	"github.com/parlab/parlab/experiments/internal/cut"
 	"github.com/parlab/parlab/internal/arrowtable"
+	"github.com/parlab/parlab/internal/runbatches"
 )
+
+// batches reaches the batches of a run's tables. Package store documents its methods.
+var batches = runbatches.Access.(interface {
+	NewWriter(*store.Manifest, func(table int, piece arrowtable.Piece) error) *store.Writer
+	Builders(*store.Writer) []*arrowtable.Builder
+	Cursors(context.Context, *store.Run) (*arrowtable.Cursor[store.Puzzle], *arrowtable.Cursor[store.Episode], *arrowtable.Cursor[store.Step])
+})
 
 // A blockWriter ends the tables' batches where blocks end. So a block has the
 // same bytes in a worker, a shard and the merged run, and is only copied between them.
@@ -26,7 +35,7 @@ func writeTables(m *store.Manifest, dir string, shards int, fill func(*blockWrit
 	const inMemory, fewest = 1 << 18, 64 // a merge holds one batch of each shard
 	w := &blockWriter{batchRows: min(max(inMemory/max(shards, 1), fewest), arrowtable.UsualBatchRows)}
 	err := m.WriteTables(dir, w.batchRows, func(tables *store.Writer) error {
-		w.Writer, w.builders = tables, tables.Builders()
+		w.Writer, w.builders = tables, batches.Builders(tables)
 		return fill(w)
 	})
 	if shards > 0 {

@@ -32,8 +32,8 @@ const (
 
 func newSaver(m *store.Manifest, j *journal.Journal) *saver {
 	s := &saver{journal: j}
-	s.Writer = m.NewWriter(s.take)
-	s.builders = s.Builders()
+	s.Writer = batches.NewWriter(m, s.take)
+	s.builders = batches.Builders(s.Writer)
 	return s
 }
 

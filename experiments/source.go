@@ -22,7 +22,7 @@ type source struct {
 
 func newSource(ctx context.Context, tables *store.Run) *source {
 	s := &source{Run: tables}
-	s.puzzles, s.episodes, s.steps = tables.Cursors(ctx)
+	s.puzzles, s.episodes, s.steps = batches.Cursors(ctx, tables)
 	return s
 }
 

@@ -75,15 +75,6 @@ func (r *Run) Steps(ctx context.Context, columns ...string) iter.Seq2[*Step, err
 	return read(ctx, r, steps, r.stepColumns(), columns)
 }
 
-// Cursors returns a cursor for each table, with all its columns. It serves parlab's own merge.
-func (r *Run) Cursors(ctx context.Context) (*arrowtable.Cursor[Puzzle], *arrowtable.Cursor[Episode], *arrowtable.Cursor[Step]) {
-	return cursor(ctx, r, puzzles, r.puzzleColumns()), cursor(ctx, r, episodes, episodeColumns()), cursor(ctx, r, steps, r.stepColumns())
-}
-
-func cursor[R any](ctx context.Context, r *Run, name string, columns []arrowtable.Column[R]) *arrowtable.Cursor[R] {
-	return arrowtable.NewCursor(ctx, tablePath(r.Dir, name), arrowtable.Digest(r.Tables[name]), columns)
-}
-
 func read[R any](ctx context.Context, r *Run, name string, all []arrowtable.Column[R], wanted []string) iter.Seq2[*R, error] {
 	columns, err := choose(all, wanted)
 	digest, stored := r.Tables[name]

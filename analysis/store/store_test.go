@@ -114,15 +114,16 @@ func TestPiecesGiveTheSameBytesAsTheirRows(t *testing.T) {
 	for pieceRows, loose := range map[int]bool{1: true, 7: true, 33: true, 20: false} {
 		m := manifest()
 		must(t, m.WriteTables(t.TempDir(), 20, func(tables *store.Writer) (err error) {
-			w := m.NewWriter(func(table int, piece arrowtable.Piece) error { return tables.Builders()[table].AddPiece(piece) })
-			for _, b := range w.Builders() {
+			var access store.BatchAccess
+			w := access.NewWriter(m, func(table int, piece arrowtable.Piece) error { return access.Builders(tables)[table].AddPiece(piece) })
+			for _, b := range access.Builders(w) {
 				b.BatchRows, b.Loose = pieceRows, loose
 			}
 			for i := range count {
 				p, e, s := rows(i)
 				err = errors.Join(err, w.Puzzle(&p), w.Episode(&e), w.Step(&s))
 			}
-			for _, b := range w.Builders() {
+			for _, b := range access.Builders(w) {
 				err = errors.Join(err, b.EndBatch())
 			}
 			return err

@@ -23,28 +23,6 @@ func (w *Writer) Step(row *Step) error {
 	return w.steps.Add(row)
 }
 
-// NewWriter returns a writer that makes no files. It passes its rows on in pieces, each with
-// its table's place in [Writer.Builders]. Like that method, it serves parlab's own runner.
-func (m *Manifest) NewWriter(pass func(table int, piece arrowtable.Piece) error) *Writer {
-	to := func(table int) func(arrowtable.Piece) error {
-		return func(piece arrowtable.Piece) error { return pass(table, piece) }
-	}
-	w := &Writer{puzzles: arrowtable.NewWriter(m.puzzleColumns(), to(0)), episodes: arrowtable.NewWriter(episodeColumns(), to(1))}
-	if m.HasSteps {
-		w.steps = arrowtable.NewWriter(m.stepColumns(), to(2))
-	}
-	return w
-}
-
-// Builders returns what gathers the puzzles, the episodes and any steps into batches.
-func (w *Writer) Builders() []*arrowtable.Builder {
-	builders := []*arrowtable.Builder{&w.puzzles.Builder, &w.episodes.Builder}
-	if w.steps != nil {
-		builders = append(builders, &w.steps.Builder)
-	}
-	return builders
-}
-
 // WriteTables stores the rows that fill adds as the tables in dir, and sets
 // m.Tables. The run is finished once the manifest is then written. A reader
 // holds one batch of batchRows rows in memory; zero takes the usual 16,384.

@@ -33,5 +33,5 @@ func Example() {
 	}
 	first, _, _ := strings.Cut(summary, "\n")
 	fmt.Println(first)
-	// Output: Targets of par reached: 3 of 3.
+	// Output: The target for the fewest moves is met on 3 of 3 levels.
 }

@@ -19,7 +19,7 @@ func (p report) findings() []string {
 			reached++
 		}
 	}
-	findings := []string{fmt.Sprintf("%d of the %s meet their targets for the %s%s.", reached, humanize.Count(len(p.Levels), "level"), p.Meaning, p.forWhom())}
+	findings := []string{fmt.Sprintf("The target for the %s is met on %d of %s%s.", p.Meaning, reached, humanize.Count(len(p.Levels), "level"), p.forWhom())}
 	if p.stale != "" {
 		findings = slices.Insert(findings, 0, p.stale)
 	}

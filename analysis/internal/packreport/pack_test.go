@@ -38,7 +38,7 @@ func sample() *store.Pack {
 func TestFindings(t *testing.T) {
 	_, findings := New(sample(), "")
 	for _, want := range []string{
-		"1 of the 3 levels meet their targets", "as the simulated player skill=casual predicts them",
+		"is met on 1 of 3 levels", "as the simulated player skill=casual predicts them",
 		"by 20.0 points (2 of 3 measured) on average. Levels chosen by par alone would miss by 40.0 points.",
 		"no better than par alone",
 		"run from 0.100 to 0.800; estimates beyond them are extrapolated",

@@ -101,6 +101,9 @@ const (
 // run returns the slides that finish the stage, and leaves cells as they end. It
 // fails if ctx is cancelled, or the beam dies out or loses its way.
 func (s *search) run(ctx context.Context, st stage, cells *Cells, width int) (slides []env.Action, ok bool) {
+	if ctx.Err() != nil {
+		return nil, false
+	}
 	s.begin(st, cells, width)
 	for depth := 0; depth < maxDepth && len(s.layer) > 0 && s.serial < maxKept; depth++ {
 		if slices.ContainsFunc(s.chunks, func(c chunk) bool { return c.finished }) {
