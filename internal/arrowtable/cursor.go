@@ -56,8 +56,8 @@ func (c *Cursor[R]) Peek() (*R, error) {
 		if err != nil {
 			return nil, err
 		}
-		c.next, c.taken, c.rows = c.next+1, 0, slices.Grow(c.rows[:0], int(batch.NumRows()))[:batch.NumRows()]
-		if err := load(c.path, batch, c.columns, c.rows); err != nil {
+		c.next, c.taken = c.next+1, 0
+		if c.rows, err = load(c.path, batch, c.columns, c.rows); err != nil {
 			return nil, err
 		}
 	}

@@ -10,10 +10,13 @@ import (
 	"io/fs"
 	"iter"
 	"os"
+	"slices"
 
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/arrow/ipc"
+	"golang.org/x/sync/errgroup"
 
+	"github.com/parlab/parlab/internal/job"
 	"github.com/parlab/parlab/internal/usererr"
 )
 
@@ -102,26 +105,61 @@ func decode(ctx context.Context, path string, reader *ipc.FileReader, i int) (ar
 // Read verifies the file and yields its rows, with only the given columns
 // filled in. A row is valid until the next. Its strings stay valid, but share
 // their batch's memory, so clone those that are kept. An error is the last item.
+//
+// Another goroutine decodes the next batch meanwhile.
 func Read[R any](ctx context.Context, path string, want Digest, columns []Column[R]) iter.Seq2[*R, error] {
 	return func(yield func(*R, error) bool) {
-		c := NewCursor(ctx, path, want, columns)
-		defer c.Close()
-		for {
-			row, err := c.Next()
-			if row == nil && err == nil || !yield(row, err) || err != nil {
-				return
+		ctx, cancel := context.WithCancel(ctx)
+		loaded := make(chan []R)
+		var loader errgroup.Group
+		loader.Go(func() error {
+			defer close(loaded)
+			return loadAll(ctx, path, want, columns, loaded)
+		})
+		defer func() { cancel(); _ = loader.Wait() }() // its error is told below, or no longer wanted
+		for rows := range loaded {
+			for i := range rows {
+				if !yield(&rows[i], nil) {
+					return
+				}
 			}
+		}
+		if err := loader.Wait(); err != nil {
+			yield(nil, err)
 		}
 	}
 }
 
-func load[R any](path string, batch arrow.Record, columns []Column[R], rows []R) error {
+// loadAll sends the rows of each batch. It reuses their memory once the next are taken.
+func loadAll[R any](ctx context.Context, path string, want Digest, columns []Column[R], to chan<- []R) (err error) {
+	defer job.Recover(&err, func() string { return "reading " + path })
+	var rows, inUse []R
+	for batch, err := range Batches(ctx, path, want) {
+		if err == nil {
+			rows, err = load(path, batch, columns, rows)
+		}
+		if err != nil {
+			return err
+		}
+		select {
+		case to <- rows:
+			rows, inUse = inUse, rows
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+// load returns the batch's rows, in the memory of others.
+func load[R any](path string, batch arrow.Record, columns []Column[R], rows []R) ([]R, error) {
+	rows = slices.Grow(rows[:0], int(batch.NumRows()))[:batch.NumRows()]
 	for _, c := range columns {
 		found := batch.Schema().FieldIndices(c.Name)
 		if len(found) != 1 || !arrow.TypeEqual(batch.Column(found[0]).DataType(), c.kind) {
-			return usererr.Damaged(path, fmt.Sprintf("it has no %s column %s", c.kind, usererr.Quote(c.Name)))
+			return nil, usererr.Damaged(path, fmt.Sprintf("it has no %s column %s", c.kind, usererr.Quote(c.Name)))
 		}
 		c.load(batch.Column(found[0]), rows)
 	}
-	return nil
+	return rows, nil
 }
