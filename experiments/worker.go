@@ -89,14 +89,17 @@ func (w *worker) play(ctx context.Context, d *dealt, a *namedAgent, repeat int) 
 	}
 	id, driver := rowid.Episode(w.Seed, set, index, a.Name, repeat), w.driver(a)
 	w.hints, w.steps = w.hints[:0], 0
-	driver.Watch = func(turn agents.Turn) {
-		if turn.Advice.Kind != "" {
-			w.hints = append(w.hints, store.Hint{Step: w.steps, Kind: turn.Advice.Kind})
+	driver.Watch = nil // watching costs a copy of each position
+	if w.settings.Steps || a.plan.Rules.Hints {
+		driver.Watch = func(turn agents.Turn) {
+			if turn.Advice.Kind != "" {
+				w.hints = append(w.hints, store.Hint{Step: w.steps, Kind: turn.Advice.Kind})
+			}
+			if w.settings.Steps && err == nil {
+				err = w.addStep(ctx, d.Game, id, w.steps, &turn)
+			}
+			w.steps++
 		}
-		if w.settings.Steps && err == nil {
-			err = w.addStep(ctx, d.Game, id, w.steps, &turn)
-		}
-		w.steps++
 	}
 	result, failure := driver.Play(ctx, d.Puzzle, episodeSeed, repeat)
 	if failure != nil {
