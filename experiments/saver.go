@@ -27,7 +27,7 @@ const (
 	timeTag   = 8
 	itemHead  = 5
 	// partBytes is about the most that a saver holds, however long an episode is.
-	partBytes = 4 << 20
+	partBytes = 1 << 20
 )
 
 func newSaver(m *store.Manifest, j *journal.Journal) *saver {

@@ -14,7 +14,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -27,9 +26,7 @@ import (
 
 // Main runs the command that the process's arguments name, and returns its exit code.
 func Main() int {
-	// Jobs stream, so little is live, and the collector would run every few megabytes. Memory
-	// that is never touched makes it wait longer, without letting a large heap grow as GOGC would.
-	defer runtime.KeepAlive(make([]byte, 32<<20))
+	collectSeldom()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once

@@ -89,7 +89,9 @@ type resample struct {
 
 func (s resample) countBefore(v int) (count float64) {
 	for m, times := range s.members {
-		count += times * weigh(s.before[m][v].below, s.blocks)
+		if times > 0 {
+			count += times * weigh(s.before[m][v].below, s.blocks)
+		}
 	}
 	return count
 }
@@ -103,7 +105,9 @@ func (s resample) find(place float64) int {
 func (s resample) sumOfLowest(n float64) (sum float64) {
 	v := s.find(n)
 	for m, times := range s.members {
-		sum += times * weigh(s.before[m][v].above, s.blocks)
+		if times > 0 {
+			sum += times * weigh(s.before[m][v].above, s.blocks)
+		}
 	}
 	return sum + (n-s.countBefore(v))*s.values[v]
 }
