@@ -7,9 +7,6 @@ import (
 	"github.com/parlab/parlab/env/tiles/internal/beam"
 )
 
-// maxWidth is the width beyond which shortRoute does no better.
-const maxWidth = beam.MaxWidth
-
 // shortRoute returns a route for a solvable board, or nil if ctx is cancelled.
 // The same width gives the same route; a greater one costs in proportion, and
 // tends to give a shorter.

@@ -88,7 +88,7 @@ func dealHard(ctx context.Context, solved Board, rng *rand.Rand, order env.Order
 		sv.search.Nodes = 0
 		for len(sv.route) > 2*sv.lower && ctx.Err() == nil {
 			sv.raiseBound(ctx)
-			sv.shorten(ctx, min(2*sv.width, maxWidth))
+			sv.shorten(ctx, min(2*sv.width, sv.maxWidth()))
 		}
 		return b, sv.solution(), ctx.Err()
 	}

@@ -167,12 +167,14 @@ func (sv *solver) nextWidth() int {
 	if !inReach && affordable < float64(width*widthGrowth) {
 		width = int(affordable)
 	}
-	width = min(width, maxWidth)
+	width = min(width, sv.maxWidth())
 	if width <= sv.width || float64(width) > affordable {
 		return 0
 	}
 	return width
 }
+
+func (sv *solver) maxWidth() int { return beam.MaxWidth(sv.board.Rows(), sv.board.Columns()) }
 
 // proofInReach guesses whether IDA* can end within the budget, if par is about
 // a tenth under the route's length.

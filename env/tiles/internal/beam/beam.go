@@ -16,10 +16,10 @@ import (
 	"github.com/parlab/parlab/env"
 )
 
-// A width outside these two is taken as the nearer one. No search holds over 500 MB.
+// A width outside minWidth and [MaxWidth] is taken as the nearer one. No search holds over 500 MB.
 const (
-	minWidth = 16
-	MaxWidth = 1 << 18
+	minWidth    = 16
+	widestLayer = 1 << 18
 )
 
 const everyTile = ^uint64(0)
@@ -29,9 +29,16 @@ var searches = sync.Pool{New: func() any { return new(search) }}
 // A large tells how a side above 5 is searched whole. A node there costs as much as several
 // of a ring's, so it counts as that many and its beam is that many times narrower.
 // Under the least width, a ring gives the shorter route. Both were measured on random boards.
-type large struct{ cost, leastWidth int }
+// At the most width, the trail of a long route stays under maxKept.
+type large struct{ cost, leastWidth, mostWidth int }
 
-var larges = map[grid]large{{6, 6}: {3, 128}, {7, 7}: {4, 512}, {8, 8}: {5, 1000}}
+var larges = map[grid]large{{6, 6}: {3, 128, 3 * widestLayer}, {7, 7}: {4, 512, 4 * 160_000}, {8, 8}: {5, 1000, 5 * 100_000}}
+
+// MaxWidth returns the width beyond which Route does no better on boards of that shape.
+func MaxWidth(rows, columns int) int {
+	side := min(rows, columns)
+	return max(larges[grid{side, side}].mostWidth, widestLayer)
+}
 
 // wholeCost returns how many nodes one counts as if the grid is searched whole at that width, or else 0.
 func (g grid) wholeCost(width int) int {
@@ -70,7 +77,7 @@ func Route(ctx context.Context, rows, columns int, cells Cells, effort Effort) (
 	s := searches.Get().(*search)
 	defer searches.Put(s)
 	s.nodes, s.threads, s.pace = 0, effort.Threads, pace{deadline: effort.Deadline, slidesLeft: effort.Slides}
-	width := min(max(effort.Width, minWidth), MaxWidth)
+	width := min(max(effort.Width, minWidth), MaxWidth(rows, columns))
 	route = []env.Action{}
 	g := grid{rows, columns}
 	for ; !g.isSmallSquare(); g = g.smaller() {
@@ -83,13 +90,13 @@ func Route(ctx context.Context, rows, columns int, cells Cells, effort Effort) (
 			}
 		}
 		r := rings(g) // its routes are twice as long, so its trail allows half the width
-		route = s.extend(ctx, route, stage{g, r.tiles, r.rate}, &cells, min(width, MaxWidth/2))
+		route = s.extend(ctx, route, stage{g, r.tiles, r.rate}, &cells, min(width, widestLayer/2))
 		if route == nil || g.smaller().cells() == 1 {
 			return route, s.nodes
 		}
 		cells = g.inner(&cells)
 	}
-	route = s.extend(ctx, route, stage{g, everyTile, shipped(g).rate}, &cells, width)
+	route = s.extend(ctx, route, stage{g, everyTile, shipped(g).rate}, &cells, min(width, widestLayer))
 	return route, s.nodes
 }
 

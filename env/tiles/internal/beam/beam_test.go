@@ -149,7 +149,7 @@ func TestThreadsChangeNoSlide(t *testing.T) {
 
 func TestABeamPastItsDeadlineNarrowsAndArrives(t *testing.T) {
 	cells := scrambled(grid{5, 5}, 5000, seed.Seed(6).Rand())
-	route, nodes := Route(t.Context(), 5, 5, cells, Effort{Width: MaxWidth, Deadline: time.Unix(1, 0), Slides: 100})
+	route, nodes := Route(t.Context(), 5, 5, cells, Effort{Width: MaxWidth(5, 5), Deadline: time.Unix(1, 0), Slides: 100})
 	if route == nil || nodes > 4*minWidth*int64(len(route)) {
 		t.Errorf("%d slides took %d nodes", len(route), nodes)
 	}

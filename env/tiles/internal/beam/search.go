@@ -20,6 +20,14 @@ type stage struct {
 	rate func(n *node, index int, out []candidate) []candidate
 }
 
+// maxDepth is more slides than the stage needs, unless its beam is lost.
+func (st stage) maxDepth() int {
+	if st.tiles == everyTile {
+		return 900
+	}
+	return 600
+}
+
 // A node is a board in the beam.
 type node struct {
 	cells     Cells
@@ -94,7 +102,6 @@ const (
 	chunkSize = 512
 	// sharedChunks is the fewest that are worth waking other goroutines for.
 	sharedChunks = 4
-	maxDepth     = 900     // far more than a stage needs, unless its beam is lost
 	maxKept      = 1 << 26 // nodes in a stage, each of which leaves a link in the trail
 )
 
@@ -105,7 +112,7 @@ func (s *search) run(ctx context.Context, st stage, cells *Cells, width int) (sl
 		return nil, false
 	}
 	s.begin(st, cells, width)
-	for depth := 0; depth < maxDepth && len(s.layer) > 0 && s.serial < maxKept; depth++ {
+	for depth := 0; depth < st.maxDepth() && len(s.layer) > 0 && s.serial < maxKept; depth++ {
 		if slices.ContainsFunc(s.chunks, func(c chunk) bool { return c.finished }) {
 			end := s.bestFinished()
 			*cells = s.layer[end].cells
