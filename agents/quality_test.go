@@ -10,7 +10,7 @@ import (
 )
 
 // These tests hold the agents to their standards on small seeded samples. With
-// -full -v they print the tables of docs/agents.md and docs/player.md.
+// -full -v they print the figures of docs/agents.md and docs/player.md.
 
 func row(format string, args ...any) {
 	if *full {

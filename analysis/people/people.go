@@ -92,6 +92,8 @@ type Observation struct {
 	Attempts         float64
 	// IncludesPar tells that an excess is still the moves, as the log gave no excess.
 	IncludesPar bool
+	// Simulated tells that the log is a campaign's, and not people's.
+	Simulated bool
 }
 
 // Observe reads the files as the observed results of a tuning, and returns the
@@ -113,7 +115,7 @@ func (o Options) Observe(ctx context.Context, identify func(Mention) (string, er
 	}
 	var observations []Observation
 	for i, l := range t.levels {
-		seen := Observation{Level: l.name, Attempts: l.attempts}
+		seen := Observation{Level: l.name, Attempts: l.attempts, Simulated: len(t.campaign.scenarios) > 0}
 		var e stats.Estimate
 		if rates != nil {
 			e = rates[i].Estimate

@@ -152,6 +152,8 @@ type Fit struct {
 	Error    float64 `json:"error"`
 	ParError float64 `json:"par_error"`
 	Better   bool    `json:"better"`
+	// SimulatedLog tells that the observed results were a campaign's, and not people's.
+	SimulatedLog bool `json:"simulated_log,omitempty"`
 	// These have a value for each observed level: the real players', the agent's,
 	// the agent's after the map, and the two held-out predictions.
 	Observed   []float64 `json:"observed"`

@@ -26,7 +26,7 @@ func completeFlag(cmd *cobra.Command, name string, choices ...string) {
 
 func tablesFlag(cmd *cobra.Command, tables *env.Tables) {
 	*tables = env.SmallTables
-	cmd.Flags().Var((*tier)(tables), "tables", "the solver's `TIER` of tables, built if missing: small or large")
+	cmd.Flags().Var((*tier)(tables), "tables", "the `SIZE` of the tiles solver's tables: small, or large for faster proofs (built on first use)")
 	completeFlag(cmd, "tables", string(env.SmallTables), string(env.LargeTables))
 }
 
@@ -49,7 +49,7 @@ func recordFlags(cmd *cobra.Command, format *string, workers *int, moreFormats .
 }
 
 func workersFlag(cmd *cobra.Command, workers *int) {
-	cmd.Flags().IntVar(workers, "workers", 0, "use `N` cores (default: all)")
+	cmd.Flags().IntVar(workers, "workers", 0, "the most cores to use (default: every core)")
 }
 
 // A timeLimit is a flag that takes a duration, or a bare number of seconds.
@@ -87,7 +87,7 @@ func (l *timeLimit) Set(text string) error {
 // folderFlags adds those of every job that fills a folder in one pass.
 func folderFlags(cmd *cobra.Command, out *string, workers *int, force *bool) {
 	outFlags(cmd, out, force)
-	cmd.Flags().IntVar(workers, "workers", 0, "cores to use; 0 for all")
+	cmd.Flags().IntVar(workers, "workers", 0, "the most cores to use (default: every core)")
 }
 
 func outFlags(cmd *cobra.Command, out *string, force *bool) {

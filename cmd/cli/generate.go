@@ -24,8 +24,8 @@ func generateCommand() *cobra.Command {
 		Long: `Deal puzzles from a preset, each with its par and route. "parlab list" names the presets.
 
 The same seed or date gives the same puzzles, on any machine and with any number of workers.
-The format tasks gives each a prompt for a language model, whose replies "parlab grade" scores.
-The flags that say how puzzles are written concern the files of --exclude.`,
+With --format tasks, each comes with a prompt for a language model, whose replies "parlab grade" scores.
+Flags such as --encoding and --game tell how the files of --exclude are written.`,
 		Example: `  parlab generate tiles-easy -n 10 --seed 7
   parlab generate tidy-daily --date 2026-01-01 -n 365 --format csv > year.csv
   parlab generate tidy-9 -n 50 --par 28-30 --exclude shipped.csv
@@ -52,9 +52,9 @@ The flags that say how puzzles are written concern the files of --exclude.`,
 	}
 	deal.add(cmd)
 	recordFlags(cmd, &format, &deal.Workers, bulk.Tasks)
-	cmd.Flags().BoolVar(&deal.Unique, "unique", false, "deal no puzzle twice, nor a relabelled twin of an earlier one")
+	cmd.Flags().BoolVar(&deal.Unique, "unique", false, "deal no puzzle twice, not even with its kinds renamed or its shelves reordered")
 	cmd.Flags().IntVarP(&deal.Count, "count", "n", 1, "deal `N` puzzles; with --date, those of N days in a row")
-	cmd.Flags().StringArrayVar(&excluded, "exclude", nil, "deal no puzzle of this `FILE`, nor a relabelled twin; may be repeated")
+	cmd.Flags().StringArrayVar(&excluded, "exclude", nil, "deal no puzzle of this `FILE`, however its kinds are named or its shelves ordered; repeatable")
 	readingFlags(cmd, &deal.reading)
 	return cmd
 }

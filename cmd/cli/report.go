@@ -15,7 +15,7 @@ func reportCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "report DIR",
 		Short: "Draw a run's statistics, plots and report again",
-		Long: "Report reads the tables of a finished run, and writes summary.arrow, summary.csv,\n" +
+		Long: "Read the tables of a finished run, and write summary.arrow, summary.csv,\n" +
 			"plots/ and report.html beside them. It plays nothing, and needs only the folder.\n" +
 			"Given the folder of any other job, it draws that again.",
 		Example: "  parlab report runs/first",

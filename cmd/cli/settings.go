@@ -41,7 +41,7 @@ func readingFlags(cmd *cobra.Command, o *puzzlefile.Options) {
 		games = append(games, g.Name)
 	}
 	choiceFlag(cmd, &o.Game, "game", "", "the `GAME` of every puzzle that is read: "+strings.Join(games, " or ")+" (default: recognise each)", games...)
-	cmd.Flags().StringVar(&o.Select, "select", "", "a jq `EXPR` that picks the levels out of each file")
+	cmd.Flags().StringVar(&o.Select, "select", "", "a jq `FILTER`, such as .levels[], that picks the levels out of each file")
 	cmd.Flags().StringVar(&o.Encoding, "encoding", "", "the `NAME` of the encoding of level files that are neither UTF-8 nor UTF-16, such as windows-1252")
 	for _, option := range env.GameOptions() {
 		name, usage := flagName(option.Name), option.About

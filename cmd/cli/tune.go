@@ -26,7 +26,7 @@ func tuneCommand() *cobra.Command {
 		Long: "Fit a level pack to a difficulty curve, and write it with its plots and report.\n" +
 			"\nSPEC is a TOML file, the name of a built-in spec, or - for standard input.\nWithout one, the built-in \"tidy-curve\" is tuned.\n" +
 			"\nWith --keep, an earlier pack's levels stay where they are, but for those in --replace.\n" +
-			"Alone, --keep brings a pack into step after its pack.csv was edited by hand.\nWithout --out, the pack is changed in its own folder.",
+			"After you edit pack.csv by hand, --keep alone measures the changes and rewrites the other files.\nWithout --out, the pack is changed in its own folder.",
 		Example: "  parlab tune tidy-curve --out packs/tidy\n  parlab tune my-curve.toml --effort 0.1 --out packs/draft --force\n" +
 			"  parlab tune my-curve.toml --keep packs/mine --replace 12,40-42",
 		Args: cobra.MatchAll(cobra.MaximumNArgs(1), func(cmd *cobra.Command, args []string) error {
@@ -61,8 +61,8 @@ func tuneCommand() *cobra.Command {
 	}
 	folderFlags(cmd, &out, &options.Workers, &options.Force)
 	flags := cmd.Flags()
-	flags.Uint64Var(&seed, "seed", 0, "replaces the spec's seed")
-	flags.Float64Var(&effort, "effort", 0, "replaces the spec's effort: 0.1 for a quick draft, 1 for intervals within ±0.03")
+	flags.Uint64Var(&seed, "seed", 0, "a seed to replace the spec's")
+	flags.Float64Var(&effort, "effort", 0, "how many episodes to simulate: 0.1 gives a quick draft, and 1 gives rates within ±0.03")
 	flags.StringVar(&keep, "keep", "", "an earlier pack, as its folder or its pack.csv, whose levels stay where they are")
 	flags.StringArrayVar(&replace, "replace", nil, "levels of the kept pack to choose again, such as 12,40-42")
 	return cmd

@@ -35,7 +35,7 @@ Tiles: LLD, lld, L2D, "left left down" or the tiles' numbers. Tidy: 1>3, "1 -> 3
 			}
 		}
 	}
-	choiceFlag(cmd, &job.Convention, "moves", "", "the `WAY` that moves are written: "+strings.Join(conventions, ", "), conventions...)
+	choiceFlag(cmd, &job.Convention, "moves", "", "the `STYLE` in which the route is written: "+strings.Join(conventions, ", "), conventions...)
 	tablesFlag(cmd, &job.Search.Tables)
 	budgetFlags(cmd, &job.Options.Nodes, &job.Search.Time, usualTimeLimit)
 	readingFlags(cmd, &job.Options)

@@ -49,7 +49,7 @@ func (t *tuner) advise(ctx context.Context, levels []store.Level) ([]string, err
 	}
 	var advice []string
 	if len(t.slots) > 0 {
-		advice = []string{fmt.Sprintf("The candidates reach %s from %v to %v.", t.metric.name, brief(low), brief(high))}
+		advice = []string{fmt.Sprintf("Among the candidates, the %s runs from %v to %v.", t.metric.about, brief(low), brief(high))}
 	}
 	say := func(levels []int, cause string, remedies ...string) {
 		if len(levels) > 0 {

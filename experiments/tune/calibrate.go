@@ -48,6 +48,7 @@ func (t *tuner) calibrate(ctx context.Context) (*store.Fit, error) {
 	}
 	t.agent, t.toReal = t.spec.agents[best], func(value float64) float64 { return t.metric.clamp(rising.at(value)) }
 	fit := t.judge(simulated, byPar)
+	fit.SimulatedLog = t.evidence[0].Simulated
 	for _, p := range simulated[best] {
 		fit.Observed, fit.Simulated, fit.Mapped = append(fit.Observed, p.y), append(fit.Simulated, p.x), append(fit.Mapped, t.toReal(p.x))
 	}

@@ -70,7 +70,7 @@ func TestTargetsOutOfReachAreMarked(t *testing.T) {
 		}
 	}
 	var low, high float64
-	if _, err := fmt.Sscanf(strings.TrimSuffix(pack.Advice[0], "."), "The candidates reach unaided_rate from %f to %f", &low, &high); err != nil ||
+	if _, err := fmt.Sscanf(strings.TrimSuffix(pack.Advice[0], "."), "Among the candidates, the share solved unaided runs from %f to %f", &low, &high); err != nil ||
 		math.Abs(low-0.7) > 0.04 || math.Abs(high-1) > 0.04 || !strings.HasPrefix(pack.Advice[1], "Levels 3-5: the target is harder") {
 		t.Errorf("advice for rates from 0.7 to 1: %q", pack.Advice)
 	}

@@ -112,7 +112,7 @@ func (t *tuner) omitted() [][2]string {
 		if c.stages == 0 {
 			reason = "no level was free"
 		} else if c.place != beyond {
-			reason = fmt.Sprintf("no free level suits its %s of about %v", t.metric.name, brief(t.tolerance.value(c.place)))
+			reason = fmt.Sprintf("no free level suits its %s of about %v", t.metric.about, brief(t.tolerance.value(c.place)))
 		}
 		omitted = append(omitted, [2]string{c.own.ID, reason})
 	}

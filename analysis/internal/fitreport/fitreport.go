@@ -104,7 +104,7 @@ func (r report) order(p store.FittedPlayer) []string {
 	} else if p.OverPar.High < 0 {
 		verdict = "does better, beyond chance"
 	}
-	text := fmt.Sprintf("On a scale where 1 is the same order and 0 is chance, it orders the puzzles as people's moves do at %s. At %s, %s %s.",
+	text := fmt.Sprintf("It agrees with people on which puzzles take more moves with a score of %s, where 1 is the same order and 0 is chance. With %s, %s %s.",
 		correlation(p.Spearman.Value), correlation(r.ParSpearman.Value), r.yardstick(), verdict)
 	if p.Episodes < fewEpisodes {
 		text += fmt.Sprintf(" The player is slow, and played each puzzle only %d times; more would raise its figure.", p.Episodes)

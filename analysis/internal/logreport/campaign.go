@@ -62,7 +62,8 @@ func (c campaign) outcome(scenario, skill string, m measure) store.CampaignOutco
 	})]
 }
 
-// lead puts the scenarios before the report on one of them, and calls that simulated throughout.
+// lead adds the scenarios to the report on one of them, and calls that simulated throughout.
+// If there are several, they open the page.
 func (c campaign) lead(p *page.Page) {
 	within := ""
 	if len(c.Scenarios) > 1 {
@@ -71,21 +72,23 @@ func (c campaign) lead(p *page.Page) {
 	for _, figure := range p.Figures() {
 		figure.Caption = "Simulated players" + within + ". " + figure.Caption
 	}
-	levels := page.Section{
-		Title: "Level by level (simulated" + within + ")", Figures: []*chart.Figure{p.Picture},
-		Findings: append([]string{"Level by level" + within + ": " + p.Lead}, p.Findings...),
-	}
 	for i := range p.Sections {
 		p.Sections[i].Title, p.Sections[i].Folded = p.Sections[i].Title+" (simulated)", true
 	}
-	p.Title, p.Findings = "What simulated players did", c.findings()
-	p.Lead = fmt.Sprintf("%s in %s. They are a model, and not people.",
-		humanize.Count(c.Scenarios[0].Players, "simulated player"), humanize.Count(len(c.Scenarios), "scenario"))
 	scenarios := page.Section{Title: "Scenarios", Findings: c.assumptions(), Tables: []page.Table{c.table(""), c.skillTable()}}
-	if p.Picture = c.retentionFigure(); len(c.Scenarios) > 1 {
+	if len(c.Scenarios) > 1 {
+		p.Sections = slices.Insert(p.Sections, 0, page.Section{
+			Title: "Level by level (simulated" + within + ")", Figures: []*chart.Figure{p.Picture},
+			Findings: append([]string{"Level by level" + within + ": " + p.Lead}, p.Findings...),
+		})
 		scenarios.Figures = []*chart.Figure{c.changesFigure()}
+		p.Picture, p.Findings = c.retentionFigure(), c.findings()
+		p.Lead = fmt.Sprintf("%s in %d scenarios. They are a model, and not people.", humanize.Count(c.Scenarios[0].Players, "simulated player"), len(c.Scenarios))
+	} else {
+		scenarios.Figures = []*chart.Figure{c.retentionFigure()}
+		p.Findings, p.Lead = append(c.findings(), p.Findings...), p.Lead+" The players are simulated: a model, and not people."
 	}
-	p.Sections = slices.Insert(p.Sections, 0, scenarios, levels)
+	p.Title, p.Sections = "What simulated players did", slices.Insert(p.Sections, 0, scenarios)
 	if c.Spec != "" {
 		p.Sections = append(p.Sections, page.Section{Title: "The spec", Folded: true, Code: c.Spec})
 	}

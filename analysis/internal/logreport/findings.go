@@ -158,7 +158,7 @@ func (r report) simulation() (t topic) {
 		t.main = append(t.main, "Too few levels differ to compare people with the simulated "+r.Agent+".")
 		return t
 	}
-	t.main = append(t.main, fmt.Sprintf("On a scale where 1 is the same order and 0 is chance, the simulated %s orders the levels as people do at %s, and par at %s.",
+	t.main = append(t.main, fmt.Sprintf("The log and the simulated %s agree on the order of the levels with a score of %s, where 1 is the same order and 0 is chance. Par scores %s.",
 		r.Agent, correlation(bySimulation), correlation(byPar)))
 	odd := r.top(func(l *level) float64 { return math.Abs(l.Rate - l.SimRate) }, func(l *level) bool { return l.Disagrees })
 	if len(odd) == 0 {

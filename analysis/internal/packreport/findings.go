@@ -38,9 +38,9 @@ func (p report) forWhom() string {
 	case p.Metric == "par":
 		return ""
 	case p.observed() > 0:
-		return ", going by your players' own results and " + p.who()
+		return ", going by the results of " + p.observers() + " and of " + p.who()
 	case p.Fit != nil:
-		return ", for your players as " + p.who() + " predicts them"
+		return ", for " + p.observers() + " as " + p.who() + " predicts them"
 	}
 	return ", as played by " + p.who()
 }
@@ -73,6 +73,14 @@ func (p report) players() string {
 	return "copies of the agent"
 }
 
+// observers names those whose results were observed.
+func (p report) observers() string {
+	if p.Fit != nil && p.Fit.SimulatedLog {
+		return "the log's simulated players"
+	}
+	return "your players"
+}
+
 // observed counts the levels that real players have played.
 func (p report) observed() (n int) {
 	for _, l := range p.Levels {
@@ -88,9 +96,9 @@ func (p report) fitVerdict() []string {
 	if fit == nil {
 		return nil
 	}
-	verdict := "The simulation foretells your players no better than par alone does, so do not rely on its estimates of new levels."
+	verdict := "The simulation foretells " + p.observers() + " no better than par alone does, so do not rely on its estimates of new levels."
 	if fit.Better {
-		verdict = "The simulation foretells your players better than par alone does."
+		verdict = "The simulation foretells " + p.observers() + " better than par alone does."
 	}
 	return []string{verdict + fmt.Sprintf(" On %d observed levels, each left out of the fit in turn, it errs by %s on average, and par by %s.",
 		len(fit.Observed), p.distance(fit.Error), p.distance(fit.ParError))}
@@ -124,7 +132,7 @@ func (p report) originFindings() []string {
 	}
 	findings := []string{"The puzzles: " + strings.Join(parts, ", ") + "."}
 	if len(p.LeftOut) > 0 {
-		findings = append(findings, fmt.Sprintf("Left out of your file: %d. The report gives the reasons; keep_all = true uses those that only miss the curve.", len(p.LeftOut)))
+		findings = append(findings, fmt.Sprintf("%s of your file did not go into the pack. The report lists the reasons, and keep_all = true uses those that only miss the curve.", humanize.Count(len(p.LeftOut), "level")))
 	}
 	return findings
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,8 +27,10 @@ func pages(t *testing.T) map[string]string {
 }
 
 var (
-	shellBlock = regexp.MustCompile("(?ms)^```sh\n(.*?)^```$")
-	localLink  = regexp.MustCompile(`\]\(([\w./-]+)(#[\w-]+)?\)`)
+	shellBlock  = regexp.MustCompile("(?ms)^```sh\n(.*?)^```$")
+	localLink   = regexp.MustCompile(`\]\(([\w./-]*)(#[\w-]+)?\)`)
+	heading     = regexp.MustCompile(`(?m)^#+ (.+)$`)
+	punctuation = regexp.MustCompile(`[^\pL\pN _-]`)
 )
 
 // Each page's "sh" blocks run in order, in an empty folder. Commands that take
@@ -51,13 +54,26 @@ func TestManualCommands(t *testing.T) {
 }
 
 func TestManualLinks(t *testing.T) {
-	for path, text := range pages(t) {
+	all := pages(t)
+	for path, text := range all {
 		for _, link := range localLink.FindAllStringSubmatch(text, -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(path), link[1])); err != nil {
-				t.Errorf("%s links to %s, which does not exist", filepath.Base(path), link[1])
+			target := path
+			if link[1] != "" {
+				target = filepath.Join(filepath.Dir(path), link[1])
+			}
+			if _, err := os.Stat(target); err != nil || link[2] != "" && !slices.Contains(anchors(all[target]), link[2]) {
+				t.Errorf("%s links to %s%s, which does not exist", filepath.Base(path), link[1], link[2])
 			}
 		}
 	}
+}
+
+// anchors returns those of a page's headings, as GitHub makes them.
+func anchors(page string) (all []string) {
+	for _, title := range heading.FindAllStringSubmatch(page, -1) {
+		all = append(all, "#"+strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(title[1]), ""), " ", "-"))
+	}
+	return all
 }
 
 func TestTheReadmeShowsARunnableExample(t *testing.T) {

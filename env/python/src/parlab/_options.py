@@ -35,7 +35,7 @@ class Reading(TypedDict, total=False):
     top_first: bool
     """Shelves are listed from the top down."""
     zero: Literal["empty", "kind"] | None
-    """What 0 means on a shelf, where both would fit."""
+    """What 0 stands for, in a file that could mean either."""
     variant: str | Iterable[str] | None
     """Variants of the rules, such as ``"lift=one"`` or ``["hidden", "spare=3"]``."""
     select: str | None
