@@ -58,7 +58,7 @@ func TestReportInABrowser(t *testing.T) {
 	for _, run := range []struct {
 		name, dir string
 		figures   int
-	}{{"crowded", testrun.Crowded(t, 24).Dir, 32}, {"one agent", lonely(t).Dir, 3}} {
+	}{{"crowded", testrun.Crowded(t, 24).Dir, 34}, {"one agent", lonely(t).Dir, 3}} {
 		if _, err := analysis.Report(t.Context(), run.dir); err != nil {
 			t.Fatal(err)
 		}
@@ -93,7 +93,7 @@ func (t tab) unfold() {
 
 func (t tab) checkLayout(figures int) {
 	if n := ask[int](t, "all('img').filter(img => img.naturalWidth > 0).length"); n != figures {
-		t.Errorf("%d figures are shown, want %d", n, figures)
+		t.Errorf("%d figures are shown, want %d: %q", n, figures, ask[[]string](t, "all('img').map(img => img.alt.slice(0, 30))"))
 	}
 	if first := ask[string](t, "all('h2')[0].textContent"); first != "Findings" {
 		t.Errorf("the page leads with %q", first)

@@ -71,7 +71,8 @@ func (w *worker) measure(ctx context.Context, d *dealt) (err error) {
 		for range first {
 			values = append(values, math.NaN())
 		}
-		row.Measures, row.MeasuresNote = append(values, readings.Values...), readings.Note
+		values = append(values, readings.Values...)
+		row.Measures, row.MeasuresNote = values, readings.Note
 	}
 	return w.rows.Puzzle(row)
 }
