@@ -40,7 +40,7 @@ func campaignCommand() *cobra.Command {
 		},
 	}
 	folderFlags(cmd, &out, &options.Workers, &options.Force)
-	cmd.Flags().Uint64Var(&seed, "seed", 0, "a seed to replace the spec's")
+	specSeedFlag(cmd, &seed)
 	cmd.Flags().StringVar(&file, "file", "", "a pack, or any `FILE` of levels, to play in place of the spec's")
 	return cmd
 }

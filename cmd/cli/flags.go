@@ -52,6 +52,10 @@ func workersFlag(cmd *cobra.Command, workers *int) {
 	cmd.Flags().IntVar(workers, "workers", 0, "the most cores to use (default: every core)")
 }
 
+func specSeedFlag(cmd *cobra.Command, seed *uint64) {
+	cmd.Flags().Uint64Var(seed, "seed", 0, "a seed to replace the spec's")
+}
+
 // A timeLimit is a flag that takes a duration, or a bare number of seconds.
 type timeLimit time.Duration
 
@@ -87,7 +91,7 @@ func (l *timeLimit) Set(text string) error {
 // folderFlags adds those of every job that fills a folder in one pass.
 func folderFlags(cmd *cobra.Command, out *string, workers *int, force *bool) {
 	outFlags(cmd, out, force)
-	cmd.Flags().IntVar(workers, "workers", 0, "the most cores to use (default: every core)")
+	workersFlag(cmd, workers)
 }
 
 func outFlags(cmd *cobra.Command, out *string, force *bool) {

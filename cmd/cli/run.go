@@ -40,8 +40,8 @@ command goes on from where the run was.`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.out, "out", "", "the run's folder")
-	flags.Uint64Var(&f.seed, "seed", 0, "a seed to replace the spec's")
-	flags.IntVar(&f.options.Workers, "workers", 0, "the most cores to use (default: every core)")
+	specSeedFlag(cmd, &f.seed)
+	workersFlag(cmd, &f.options.Workers)
 	flags.BoolVar(&f.options.Force, "force", false, "replace another run in the folder, or write beside other files")
 	flags.BoolVar(&f.options.Extend, "extend", false, "keep the folder's finished run, and play only what the spec has gained since")
 	flags.BoolVar(&f.options.AnyBuild, "any-build", false, "with --extend, also keep a run that another build of parlab made")

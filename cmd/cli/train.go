@@ -35,8 +35,8 @@ standard input. Without one, the built-in "learn-tidy" is trained.`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.out, "out", "", "the folder for the model and its curve")
-	flags.Uint64Var(&f.seed, "seed", 0, "a seed to replace the spec's")
-	flags.IntVar(&f.options.Workers, "workers", 0, "the most cores to use (default: every core)")
+	specSeedFlag(cmd, &f.seed)
+	workersFlag(cmd, &f.options.Workers)
 	flags.BoolVar(&f.options.Force, "force", false, "replace another training in the folder, or write beside other files")
 	_ = cmd.MarkFlagDirname("out") // the flag exists
 	return cmd

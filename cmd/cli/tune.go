@@ -61,7 +61,7 @@ func tuneCommand() *cobra.Command {
 	}
 	folderFlags(cmd, &out, &options.Workers, &options.Force)
 	flags := cmd.Flags()
-	flags.Uint64Var(&seed, "seed", 0, "a seed to replace the spec's")
+	specSeedFlag(cmd, &seed)
 	flags.Float64Var(&effort, "effort", 0, "how many episodes to simulate: 0.1 gives a quick draft, and 1 gives rates within ±0.03")
 	flags.StringVar(&keep, "keep", "", "an earlier pack, as its folder or its pack.csv, whose levels stay where they are")
 	flags.StringArrayVar(&replace, "replace", nil, "levels of the kept pack to choose again, such as 12,40-42")
