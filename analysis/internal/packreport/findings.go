@@ -81,7 +81,7 @@ func (p report) observers() string {
 	return "your players"
 }
 
-// observed counts the levels that real players have played.
+// observed counts the levels that have observed results.
 func (p report) observed() (n int) {
 	for _, l := range p.Levels {
 		if l.ObservedAttempts > 0 {
